@@ -1,0 +1,1 @@
+"""Release homework from an nbgrader master, and grade a class's submissions."""

@@ -1,0 +1,137 @@
+"""An nbgrader master, and the student copy that is made from it."""
+
+import copy
+import hashlib
+import logging
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from nbformat import NotebookNode
+from nbgrader import preprocessors
+from nbgrader.nbgraderformat import MetadataValidator, SchemaTooNewError, ValidationError
+from nbgrader.utils import is_grade, is_solution, is_task
+
+from .notebooks import notebook_bytes, parse_notebook
+
+_REGIONS = ("SOLUTION", "HIDDEN TESTS", "MARK SCHEME")
+_NEAR_MARKER = re.compile(
+    r"^[ \t#=]*(begin|end)[ _]+(solution|hidden[ _]+test|mark(ing)?[ _]+scheme)s?[ \t#=]*$",
+    re.IGNORECASE | re.MULTILINE,
+)
+# nbgrader logs the whole of a faulty cell; the error raised here names it in one line.
+_QUIET = logging.Logger("nbgrader", level=logging.CRITICAL)
+
+
+@dataclass(frozen=True)
+class Master:
+    """`solved` and `released` hold the same cells in the same order, with and without secrets."""
+
+    path: Path
+    solved: NotebookNode
+    released: NotebookNode
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(notebook_bytes(self.solved)).hexdigest()
+
+    @property
+    def points(self) -> dict[str, float]:
+        """The points of each marked cell, by its nbgrader id."""
+        marked = [cell for cell in self.solved.cells if is_grade(cell) or is_task(cell)]
+        return {grade_id(cell): float(cell.metadata.nbgrader.get("points", 0)) for cell in marked}
+
+    @property
+    def problems(self) -> dict[str, list[str]]:
+        """The marked cells of each problem: ids `p2_…` make up `p2`, and others stand alone."""
+        problems: dict[str, list[str]] = {}
+        for name in self.points:
+            prefix = re.match(r"p\d+(?=[_-])", name)
+            problems.setdefault(prefix[0] if prefix else name, []).append(name)
+        return problems
+
+
+def grade_id(cell: NotebookNode) -> str:
+    """The cell's nbgrader id, or "" if it has none."""
+    tag = cell.metadata.get("nbgrader")
+    return str(tag.get("grade_id", "")) if isinstance(tag, dict) else ""
+
+
+def is_check(cell: NotebookNode) -> bool:
+    """Whether the cell earns its points by running without an error."""
+    return cell.cell_type == "code" and is_grade(cell) and not is_solution(cell)
+
+
+def split_check(source: str) -> tuple[str, str]:
+    """A check as the part that students see and the rest, each of which runs by itself."""
+    marker = re.search(r"^.*BEGIN HIDDEN TESTS", source, re.MULTILINE)
+    if marker is None:
+        return source, ""
+    rest = source[marker.start() :]
+    if re.match(r"(?:[ \t]*(?:#.*)?\n)*[ \t]+[^\s#]", rest):  # hidden inside a loop or function
+        return "", source
+    return source[: marker.start()], rest
+
+
+def read_master(path: Path) -> Master:
+    """Read a master, or raise a ValueError that names the cell at fault."""
+    try:
+        solved = parse_notebook(path.read_bytes())
+        solved.metadata.pop("widgets", None)
+        _give_ids(solved)
+        _validate(solved)
+        return Master(path, solved, _student_copy(solved))
+    except ValueError as error:
+        raise ValueError(f"{path}: {error}") from None
+
+
+def _give_ids(notebook: NotebookNode) -> None:
+    # nbformat would draw missing ids at random, and they must be the same at every release.
+    seen = set()
+    for place, cell in enumerate(notebook.cells):
+        if cell.get("id") in seen or "id" not in cell:
+            cell.id = hashlib.sha256(f"{place}{grade_id(cell)}".encode()).hexdigest()[:12]
+        seen.add(cell.id)
+
+
+def _validate(notebook: NotebookNode) -> None:
+    validator = MetadataValidator()
+    validator.log = _QUIET
+    try:
+        validator.validate_nb(validator.upgrade_notebook_metadata(notebook))
+    except (ValidationError, SchemaTooNewError, KeyError) as error:
+        raise ValueError(f"bad nbgrader metadata: {str(error).splitlines()[0]}") from None
+    if not any(is_grade(cell) or is_task(cell) for cell in notebook.cells):
+        raise ValueError("no cell is worth points, so this is not an nbgrader master")
+    for place, cell in enumerate(notebook.cells, start=1):
+        for region in _REGIONS:
+            if cell.source.count(f"BEGIN {region}") != cell.source.count(f"END {region}"):
+                raise ValueError(f"in cell {place}, BEGIN {region} and END {region} do not pair up")
+
+
+def _student_copy(solved: NotebookNode) -> NotebookNode:
+    """Run nbgrader's own steps, leaving on `solved` the locks and checksums of the copy."""
+    lock = preprocessors.LockCells()
+    checksum = preprocessors.ComputeChecksums(log=_QUIET)
+    clear = [
+        preprocessors.ClearSolutions(log=_QUIET),
+        preprocessors.ClearHiddenTests(),
+        preprocessors.ClearMarkScheme(enforce_metadata=False),
+    ]
+    solved.metadata.pop("celltoolbar", None)
+    released = copy.deepcopy(solved)
+    for place, cell in enumerate(released.cells, start=1):
+        cell.metadata.pop("execution", None)
+        try:
+            for step in (lock, *clear, checksum):
+                step.preprocess_cell(cell, {"language": "python"}, place)
+        except RuntimeError as error:
+            raise ValueError(f"cell {place}: {' '.join(str(error).split())}") from None
+        if slip := _NEAR_MARKER.search(cell.source):
+            raise ValueError(f"in cell {place}, {slip[0].strip()!r} is misspelt and hides nothing")
+        for name in list(cell.get("attachments", {})):
+            if is_solution(cell) and f"attachment:{name}" not in cell.source:
+                del cell.attachments[name]
+    for secret, public in zip(solved.cells, released.cells, strict=True):
+        secret.metadata = copy.deepcopy(public.metadata)
+    return released

@@ -1,0 +1,69 @@
+"""Read and write notebook files, whatever program saved them."""
+
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from nbformat import NotebookNode
+
+_OTHER_FORMATS = {
+    b"%PDF": "a PDF",
+    b"PK\x03\x04": "a zip archive or a Word document",
+    b"<": "a web page",
+}
+
+
+def parse_notebook(content: bytes) -> NotebookNode:
+    """The notebook in `content`, without outputs. A ValueError says what it is instead."""
+    if not content.strip():
+        raise ValueError("the file is empty")
+    for signature, name in _OTHER_FORMATS.items():
+        if content.lstrip().startswith(signature):
+            raise ValueError(f"the file is {name}, not a notebook")
+    try:
+        stored = json.loads(content)
+    except (ValueError, RecursionError) as error:
+        raise ValueError(f"the file is not JSON, so not a notebook ({error})") from None
+    try:
+        cells = [_plain_cell(cell) for cell in stored["cells"]]
+        metadata = dict(stored.get("metadata") or {})
+    except (AttributeError, KeyError, TypeError, ValueError):
+        raise ValueError("the file is JSON, but not a notebook of format 4") from None
+    return nbformat.from_dict(
+        {"nbformat": 4, "nbformat_minor": 5, "metadata": metadata, "cells": cells}
+    )
+
+
+def _plain_cell(stored: dict[str, Any]) -> dict[str, Any]:
+    # Editors add and drop fields freely, so validating against the schema would refuse good work.
+    source = "".join(stored.get("source") or "").replace("\r\n", "\n")
+    cell = {
+        "cell_type": stored["cell_type"] if stored["cell_type"] in ("code", "raw") else "markdown",
+        "metadata": dict(stored.get("metadata") or {}),
+        "source": source.encode(errors="replace").decode(),
+    }
+    if isinstance(stored.get("id"), str):
+        cell["id"] = stored["id"]
+    if cell["cell_type"] == "code":
+        cell |= {"execution_count": None, "outputs": []}
+    elif stored.get("attachments"):
+        cell["attachments"] = {
+            name: {kind: "".join(data) for kind, data in bundle.items()}
+            for name, bundle in stored["attachments"].items()
+        }
+    return cell
+
+
+def notebook_bytes(notebook: NotebookNode) -> bytes:
+    """The notebook as Jupyter would save it."""
+    return (nbformat.v4.writes(notebook) + "\n").encode(errors="replace")
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Write a file so that an interruption leaves the old one or the new one, never a part."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.part")
+    partial.write_bytes(content)
+    os.replace(partial, path)

@@ -1,0 +1,103 @@
+import functools
+import sys
+from fractions import Fraction
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn import linear_model, metrics, neighbors
+
+import eslhelpers as esl
+from eslhelpers import checks
+
+SECRET = [0.1234, 0.5678]
+X, Y = np.arange(6.0)[:, None], np.array([0.0, 1, 4, 9, 16, 25])
+
+
+@pytest.mark.parametrize(
+    ("actual", "expected", "words"),
+    [
+        (None, SECRET, "got None"),
+        (np.zeros((2, 1)), SECRET, "got shape (2, 1); expected (2,)"),
+        (0.5, SECRET, "got a single number; expected (2,)"),
+        ([0.5], 0.1234, "expected a single number"),
+        ("0.5", 0.1234, "got str"),
+        (np.mean, 0.1234, "expected real numbers"),
+        ([1j, 2], SECRET, "got complex"),
+        ([[1], [1, 2]], SECRET, "unequal length"),
+        ([np.nan, 1], SECRET, "NaN"),
+        ([0.1234, np.inf], SECRET, "1 of 2 wrong"),
+        (0.5, 0.1234, "not right"),
+        (0.5, (0.1234, SECRET), "expected 2 results; got 1"),
+        ((0.1234, [0, 0]), (0.1234, SECRET), "result 2"),
+    ],
+)
+def test_close_names_the_fault_and_keeps_the_answer(actual, expected, words):
+    with pytest.raises(checks.CheckFailed, match="^your predictions") as failure:
+        checks.close(actual, expected, "your predictions")
+    assert words in str(failure.value)
+    assert "1234" not in str(failure.value) and "5678" not in str(failure.value)
+
+
+@pytest.mark.parametrize("container", [list, tuple, np.array, pd.Series])
+def test_close_takes_any_container_within_the_tolerance(container):
+    checks.close(container([Fraction(1, 2), 1.01]), [0.5, 1], "x", atol=0.02)
+    with pytest.raises(checks.CheckFailed):
+        checks.close(container([Fraction(1, 2), 1.03]), [0.5, 1], "x", atol=0.02)
+
+
+@pytest.mark.parametrize("answer", [None, ..., "0.3", [0.3], 1.5, np.nan])
+def test_number_checks_the_form(answer):
+    checks.number(np.float32(0.3), "risk", 0, 1)
+    with pytest.raises(checks.CheckFailed, match="risk"):
+        checks.number(answer, "risk", 0, 1)
+
+
+@pytest.mark.parametrize("answer", [None, "noise", 1, np.array(["bias", "bias"])])
+def test_one_of_checks_the_form(answer):
+    checks.one_of("bias", ["bias", "variance"], "term")
+    with pytest.raises(checks.CheckFailed, match="term"):
+        checks.one_of(answer, ["bias", "variance"], "term")
+
+
+def swallowing_errors():
+    try:
+        return np.median(Y)
+    except Exception:
+        return None
+
+
+class Renamed(neighbors.KNeighborsRegressor):
+    pass
+
+
+@pytest.mark.parametrize(
+    ("forbidden", "answer"),
+    [
+        (np.median, functools.partial(np.median, Y)),
+        (np.median, swallowing_errors),
+        (np.linalg.lstsq, lambda solve=np.linalg.lstsq: solve(X, Y)),
+        (metrics.mean_squared_error, lambda: metrics.mean_squared_error(Y, Y)),
+        (neighbors.KNeighborsRegressor, lambda: Renamed(2).fit(X, Y)),
+        (esl.KNNRegressor, functools.partial(esl.KNNRegressor(2).fit(X, Y).predict, X)),
+        (linear_model, lambda: linear_model.Ridge().fit(X, Y)),
+    ],
+)
+def test_own_work_sees_a_call_under_any_name(forbidden, answer):
+    before = sys.getprofile()
+    with pytest.raises(checks.CheckFailed, match="asks you to write"), checks.own_work(forbidden):
+        answer()
+    assert sys.getprofile() is before
+
+
+def test_own_work_allows_the_rest_of_a_library():
+    # Both metrics are wrapped by the same decorator, and both estimators share base classes.
+    with checks.own_work(metrics.mean_squared_error, neighbors.KNeighborsClassifier, linear_model):
+        error = metrics.mean_absolute_error(Y, Y + 1)
+        neighbors.KNeighborsRegressor(2).fit(X, Y)
+    assert error == 1
+
+
+def test_own_work_refuses_what_it_cannot_watch():
+    with pytest.raises(TypeError, match="Python functions"), checks.own_work(np.exp):
+        pass
