@@ -1,1 +1,23 @@
 """Helpers for a course on chapter 2 of The Elements of Statistical Learning."""
+
+from . import explore, plots
+from ._bias_variance import bias_variance, bias_variance_path
+from ._data import load_mixture
+from ._knn import KNNClassifier, KNNRegressor
+from ._least_squares import LeastSquares, LeastSquaresClassifier
+from ._mixture_population import MixturePopulation
+from ._regression_population import RegressionPopulation
+
+__all__ = [
+    "KNNClassifier",
+    "KNNRegressor",
+    "LeastSquares",
+    "LeastSquaresClassifier",
+    "MixturePopulation",
+    "RegressionPopulation",
+    "bias_variance",
+    "bias_variance_path",
+    "explore",
+    "load_mixture",
+    "plots",
+]
