@@ -1,0 +1,48 @@
+"""Makes nbval strict, and provides the book's data to the tests that need it."""
+
+import os
+from pathlib import Path
+from unittest import mock
+
+import pytest
+from nbval.plugin import IPyNbCell
+
+from tools.store_notebooks import KERNEL_ENVIRONMENT, NO_BOOK_DATA, lacks_book_data, stderr_text
+
+collect_ignore = ["notebooks/homework"]  # unanswered, so tests/homework runs them instead
+
+
+def pytest_collection_modifyitems(items):
+    for cell in (item for item in items if isinstance(item, IPyNbCell)):
+        if lacks_book_data(cell.path):
+            cell.add_marker(pytest.mark.skip(reason=f"{cell.path.name} {NO_BOOK_DATA}"))
+        # A table's numbers are compared in its plain text; a figure's HTML holds its pixels.
+        if "text/html" not in cell.parent.skip_compare:
+            cell.parent.skip_compare += ("text/html",)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_setup(item):
+    if not isinstance(item, IPyNbCell):
+        return (yield)
+    with mock.patch.dict(os.environ, KERNEL_ENVIRONMENT):  # nbval starts the kernel here
+        return (yield)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item):
+    yield
+    if isinstance(item, IPyNbCell):
+        if complaint := stderr_text(item.test_outputs):
+            item.raise_cell_error("The cell wrote to stderr", complaint)
+        if item.cell.execution_count is None:
+            item.raise_cell_error("Nothing is stored to compare: run tools/store_notebooks.py")
+
+
+@pytest.fixture(scope="session")
+def book_data() -> Path:
+    """The folder with the book's files. If it is named, missing files fail the test."""
+    folder = os.environ.get("ESLHELPERS_BOOK_DATA")
+    if not folder:
+        pytest.skip(NO_BOOK_DATA)
+    return Path(folder)
