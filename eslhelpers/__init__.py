@@ -1,6 +1,6 @@
 """Helpers for a course on chapter 2 of The Elements of Statistical Learning."""
 
-from . import explore, plots
+from . import book, explore, plots
 from ._bias_variance import bias_variance, bias_variance_path
 from ._data import load_mixture
 from ._knn import KNNClassifier, KNNRegressor
@@ -17,6 +17,7 @@ __all__ = [
     "RegressionPopulation",
     "bias_variance",
     "bias_variance_path",
+    "book",
     "explore",
     "load_mixture",
     "plots",
