@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from typing import Any
 
 import ipywidgets as widgets
+import traitlets
 
 from ._canvas import WIDTH, Canvas, Readout, arguments
 
@@ -18,6 +19,11 @@ def rounded(value: float) -> str:
     if isinstance(value, int):
         return str(value)
     return f"{value:.3g}" if abs(value) >= 1000 else f"{round(value, 3) + 0.0:.3f}"
+
+
+class _Picture(widgets.Image):
+    # The browser's view fails on a tooltip unless the widget has a description too.
+    description = traitlets.Unicode("").tag(sync=True)
 
 
 class Dashboard:
@@ -36,7 +42,7 @@ class Dashboard:
         self._start = self._values()
         self.png, self.readout = canvas.draw(self._start)
 
-        self._image = widgets.Image(
+        self._image = _Picture(
             value=self.png,
             tooltip=description,  # the only text alternative that an Image offers
             layout={"width": "100%", "max_width": f"{WIDTH}px", "margin": "0", "flex": "none"},
