@@ -1,15 +1,12 @@
 """Helpers for a course on chapter 2 of The Elements of Statistical Learning."""
 
 from . import book, explore, plots
-from ._alt_text import describe_figures as _describe_figures
 from ._bias_variance import bias_variance, bias_variance_path
 from ._data import load_mixture
 from ._knn import KNNClassifier, KNNRegressor
 from ._least_squares import LeastSquares, LeastSquaresClassifier
 from ._mixture_population import MixturePopulation
 from ._regression_population import RegressionPopulation
-
-_describe_figures()
 
 __all__ = [
     "KNNClassifier",

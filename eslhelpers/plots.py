@@ -14,6 +14,7 @@ from matplotlib.ticker import NullLocator, StrMethodFormatter
 from numpy.typing import ArrayLike
 from scipy.ndimage import gaussian_filter
 
+from ._alt_text import describe_figures
 from ._validation import Array
 
 __all__ = [
@@ -44,7 +45,11 @@ _LABEL_SIZE, _TICK_SIZE = 15, 13
 
 
 def use_style() -> None:
-    """Give every later figure the course's colours, and text that reads from the back."""
+    """Give every later figure the course's colours, and text that reads from the back.
+
+    In a notebook, a figure's `label` also becomes its text alternative.
+    """
+    describe_figures()
     mpl.style.use(
         {
             "figure.figsize": (8, 4.2),
