@@ -2,6 +2,7 @@
 
 from . import book, explore, plots
 from ._bias_variance import bias_variance, bias_variance_path
+from ._compare import compare
 from ._data import load_mixture
 from ._knn import KNNClassifier, KNNRegressor
 from ._least_squares import LeastSquares, LeastSquaresClassifier
@@ -18,6 +19,7 @@ __all__ = [
     "bias_variance",
     "bias_variance_path",
     "book",
+    "compare",
     "explore",
     "load_mixture",
     "plots",

@@ -7,6 +7,7 @@ from typing import Any
 import matplotlib as mpl
 import matplotlib.style
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
@@ -20,7 +21,8 @@ from ._validation import Array
 __all__ = [
     *["BLACK", "BLUE", "GREEN", "GREY", "ORANGE", "PURPLE", "RED", "SKY"],
     *["BIAS", "DATA", "KNN", "LEAST_SQUARES", "TEST", "TOTAL", "TRAINING", "TRUTH", "VARIANCE"],
-    *["boundary", "classes", "frame", "grid", "legend", "regions", "stack", "use_style"],
+    *["boundary", "classes", "comparison", "frame", "grid", "legend", "regions", "stack"],
+    "use_style",
 ]
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
@@ -38,6 +40,7 @@ TOTAL: _Style = {"color": BLACK, "linestyle": "-", "linewidth": 3.5}
 BIAS: _Style = {"color": ORANGE, "linestyle": "--", "linewidth": 2.5}
 VARIANCE: _Style = {"color": SKY, "linestyle": "-.", "linewidth": 2.5}
 DATA: _Style = {"color": GREY, "linestyle": "", "marker": "o", "markersize": 5, "mew": 0}
+_CONSTANT: _Style = {"color": GREY, "linestyle": "--", "linewidth": 2}
 
 _COLOURS = [BLUE, ORANGE, GREEN, PURPLE, RED, SKY, GREY]
 _MARKERS = "o^sDvPX*<>"
@@ -195,3 +198,23 @@ def stack(ax: Axes, x: ArrayLike, parts: Sequence[ArrayLike], colors: Sequence[s
     for part, color in zip(parts, colors, strict=True):
         ax.fill_between(x, floor, floor + part, facecolor=color, edgecolor="white", linewidth=0.6)
         floor = floor + part
+
+
+def comparison(ax: Axes, result: pd.DataFrame) -> None:
+    """The table from `esl.compare`: a bar for each method, with one standard error either side."""
+    colours = {"constant": GREY, "least squares": PURPLE, "k-NN": GREEN}
+    bars = ax.barh(
+        result.index,
+        result["error"],
+        xerr=result["standard error"],
+        color=[colours.get(method, SKY) for method in result.index],
+        height=0.6,
+        capsize=5,
+    )
+    labels = [f"{error:,.0f}" if error >= 1000 else f"{error:.3g}" for error in result["error"]]
+    ax.bar_label(bars, labels, padding=6, fontsize=_TICK_SIZE)
+    names = {"regression": "mean squared error", "classification": "error rate"}
+    error = names.get(result.columns.name, "error")
+    frame(ax, f"cross-validated {error} ± one standard error", "", ylim=(len(result) - 0.5, -0.5))
+    ax.margins(x=0.15)
+    ax.set_xlim(left=0)

@@ -10,6 +10,7 @@ from ._epe import conditional_mean, empirical_risk, loss
 from ._explorer import Explorer
 from ._geometry import nearest_distance, neighborhood
 from ._knn_fits import consistency, knn_regression
+from ._real_data import choose_k, learning_curve, noise_columns
 from ._trade_off import bias_variance, overfitting
 
 _IN_COURSE_ORDER: list[Callable[..., Explorer]] = [
@@ -18,6 +19,7 @@ _IN_COURSE_ORDER: list[Callable[..., Explorer]] = [
     *[bayes_rule, plug_in],
     *[neighborhood, nearest_distance, curse, structure],
     *[bias_variance, overfitting],
+    *[choose_k, noise_columns, learning_curve],
 ]
 ALL = {explorer.__name__: explorer for explorer in _IN_COURSE_ORDER}
 

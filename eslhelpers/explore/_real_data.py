@@ -1,0 +1,193 @@
+"""Explorers for lesson 6: k, p and n on real data, where no truth is known."""
+
+from functools import lru_cache
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from .. import plots
+from .._real_experiments import (
+    DEVELOPMENT_ROWS,
+    TOP_K,
+    TOP_NOISE,
+    GrowingDigits,
+    NoisyDiabetes,
+    shuffled,
+    tumour_predictions,
+)
+from .._validation import Array
+from ._canvas import Readout
+from ._controls import MAX_N, choice, slider
+from ._explorer import Explorer
+from ._shared import mark
+
+_RING = {**plots.DATA, "color": plots.BLACK, "fillstyle": "none", "markersize": 11, "mew": 1.5}
+_HELD_OUT = {"color": plots.BLACK, "linestyle": "-", "linewidth": 1.2}
+_WORST_AREA, _WORST_SMOOTHNESS = 23, 24
+_SHOWN_DIGITS, _SHOWN_NEIGHBOURS = 7, 3
+
+
+def choose_k(k: int = 5, inputs: str = "standardised", seed: int = 0) -> Explorer:
+    """k-NN on the breast cancer data: five-fold cross-validation on 400 rows, with 169 held out.
+
+    `inputs` is "standardised" (inside each fold) or "raw". A new sample is a new shuffle.
+    """
+    ks = np.arange(1, TOP_K + 1)
+
+    @lru_cache(maxsize=1)
+    def mistakes(inputs: str, seed: int) -> list[Array]:
+        y, held_out = np.split(shuffled("breast_cancer", seed)[1][:, None], [DEVELOPMENT_ROWS])
+        tested, fitted, final = tumour_predictions(inputs == "standardised", seed)
+        return [tested != y, fitted != y, final != held_out]
+
+    def frame(left: Axes, right: Axes) -> None:
+        plots.frame(
+            left, "worst area (2 of 30 inputs)", "worst smoothness", (0, 4400), (0.06, 0.23)
+        )
+        left.set_yticks([0.1, 0.15, 0.2], [".10", ".15", ".20"])
+        kinds = {"malignant": plots._class_style(0, 9), "benign": plots._class_style(1, 9)}
+        plots.legend(left, kinds | {"wrong in cross-validation": _RING})
+        plots.frame(right, "k", "error rate", (0.9, 1.1 * TOP_K), (-0.004, 0.15), log="x")
+        right.set_yticks([0, 0.05, 0.1, 0.15])
+        curves = {"cross-validated": plots.TEST, "training": plots.TRAINING}
+        plots.legend(right, curves | {"held out": _HELD_OUT})
+
+    def curves(left: Axes, right: Axes, inputs: str, seed: int) -> Readout:
+        X, y = (part[:DEVELOPMENT_ROWS] for part in shuffled("breast_cancer", seed))
+        plots.classes(left, X[:, [_WORST_AREA, _WORST_SMOOTHNESS]], y)
+        tested, training, held_out = (wrong.mean(axis=0) for wrong in mistakes(inputs, seed))
+        error = np.sqrt(tested * (1 - tested) / (len(y) - 1))
+        right.fill_between(ks, tested - error, tested + error, color=plots.RED, alpha=0.2, lw=0)
+        right.plot(ks, held_out, **_HELD_OUT)
+        right.plot(ks, training, **plots.TRAINING)
+        right.plot(ks, tested, **plots.TEST)
+        return {"best k by cross-validation": int(ks[tested == tested.min()][-1])}
+
+    def here(left: Axes, right: Axes, k: int, inputs: str, seed: int) -> Readout:
+        tested, training, held_out = (wrong[:, k - 1] for wrong in mistakes(inputs, seed))
+        X = shuffled("breast_cancer", seed)[0][:DEVELOPMENT_ROWS][tested]
+        left.plot(X[:, _WORST_AREA], X[:, _WORST_SMOOTHNESS], **_RING)
+        mark(right, k, tested.mean(), color=plots.RED)
+        return {
+            "cross-validated error": tested.mean(),
+            "standard error": tested.std(ddof=1) / np.sqrt(len(tested)),
+            "training error": training.mean(),
+            "held-out error": held_out.mean(),
+        }
+
+    return Explorer(
+        "Left: tumours by area and smoothness, with those misclassified in cross-validation "
+        "ringed. Right: training, cross-validated and held-out error of k-NN against k.",
+        {
+            "k": slider("k (neighbours)", k, 1, TOP_K),
+            "inputs": choice("inputs", inputs, ["standardised", "raw"]),
+        },
+        [frame, curves, here],
+        panels=2,
+        seed=seed,
+    )
+
+
+def noise_columns(p: int = 0, k: int = 15, seed: int = 0) -> Explorer:
+    """k-NN and least squares on the diabetes data, with p columns of pure noise added.
+
+    Errors are five-fold cross-validated mean squared errors, over the variance of y.
+    """
+    data = lru_cache(maxsize=1)(NoisyDiabetes)
+    knn = lru_cache(maxsize=16)(lambda p, k, seed: data(seed).knn(p, k))
+    knn_dots = {**plots.DATA, "color": plots.GREEN, "marker": "D", "markersize": 4}
+    line_dots = {**plots.DATA, "color": plots.PURPLE}
+
+    def frame(left: Axes, right: Axes) -> None:
+        plots.frame(left, "y (in standard deviations)", "prediction", (0, 4.8), (-1.5, 5.5))
+        left.axline((0, 0), slope=1, **plots.TRUTH)
+        dots = {"k-NN": knn_dots, "least squares": line_dots}
+        keys = {name: {**style, "markersize": 8} for name, style in dots.items()}
+        plots.legend(left, keys | {"perfect": plots.TRUTH}, 3)
+        plots.frame(right, "p (noise columns)", "MSE / Var(y)", (-4, TOP_NOISE + 4), (0, 2.2))
+        keys = {"k-NN": plots.KNN, "least squares": plots.LEAST_SQUARES}
+        plots.legend(right, keys | {"constant": plots._CONSTANT}, 3)
+
+    def draw(left: Axes, right: Axes, p: int, k: int, seed: int) -> Readout:
+        sample, ps = data(seed), sorted({p, 0, 10, 25, 50, 100, TOP_NOISE})
+        errors = [sample.error(knn(one, k, seed)) for one in ps]
+        line, constant = sample.error(sample.least_squares), float(sample.error(sample.constant))
+        left.plot(sample.y, sample.least_squares[p], **line_dots, alpha=0.6)
+        left.plot(sample.y, knn(p, k, seed), **knn_dots, alpha=0.7)
+        right.axhline(constant, **plots._CONSTANT)
+        right.plot(line, **plots.LEAST_SQUARES)
+        right.plot(ps, errors, **plots.KNN)
+        here = float(errors[ps.index(p)])
+        mark(right, p, here, line[p])
+        return {"k-NN error": here, "least squares error": line[p], "constant error": constant}
+
+    return Explorer(
+        "Left: cross-validated predictions of k-NN and least squares against the true response. "
+        "Right: their errors against the number of noise columns, beside a constant's.",
+        {
+            "p": slider("p (noise columns)", p, 0, TOP_NOISE),
+            "k": slider("k (neighbours)", k, 1, TOP_K),
+        },
+        [frame, draw],
+        panels=2,
+        seed=seed,
+    )
+
+
+def learning_curve(n: int = 100, k: int = 1, seed: int = 0) -> Explorer:
+    """k-NN and least squares on n images of digits, scored on 500 others. k stays within n."""
+    data = lru_cache(maxsize=1)(GrowingDigits)
+    knn = lru_cache(maxsize=16)(lambda n, k, seed: data(seed).knn(n, min(k, n)))
+    line = lru_cache(maxsize=16)(lambda n, seed: data(seed).least_squares(n))
+
+    def frame(left: Axes, right: Axes) -> None:
+        left.set_position((0.115, 0.1, 0.385, 0.8))
+        left.set(xlim=(0, _SHOWN_DIGITS), ylim=(_SHOWN_NEIGHBOURS + 2, 0), xticks=[], aspect=1)
+        names = ["test image", "nearest", "second", "third", "k-NN says"]
+        left.set_yticks(np.arange(len(names)) + 0.5, names, fontsize=13, color=plots.BLACK)
+        left.tick_params(length=0)
+        left.spines[:].set_visible(False)
+        plots.frame(right, "n", "held-out error rate", (9, 1.1 * MAX_N), (0.004, 1.1), log="xy")
+        plots.legend(right, {"k-NN": plots.KNN, "least squares": plots.LEAST_SQUARES})
+
+    def draw(left: Axes, right: Axes, n: int, k: int, seed: int) -> Readout:
+        digits = data(seed)
+        _draw_neighbours(left, digits, n, knn(n, k, seed))
+        sizes = sorted({n, 10, 20, 30, 50, 100, 300, MAX_N})
+        errors = {size: np.mean(knn(size, k, seed) != digits.y_test) for size in sizes if size >= k}
+        lines = {size: np.mean(line(size, seed) != digits.y_test) for size in sizes}
+        right.plot(sizes, list(lines.values()), **plots.LEAST_SQUARES)
+        right.plot(list(errors), list(errors.values()), **plots.KNN)
+        mark(right, n, errors[n], lines[n])
+        return {
+            "k-NN error": errors[n],
+            "standard error": np.sqrt(errors[n] * (1 - errors[n]) / (len(digits.y_test) - 1)),
+            "least squares error": lines[n],
+            "mean distance to nearest": np.sqrt(digits.squares[:, :n].min(1), dtype=float).mean(),
+        }
+
+    n_slider = slider("n (images)", n, 10, MAX_N, 10)
+    return Explorer(
+        "Left: seven held-out digits, each above its three nearest training images and the k-NN "
+        "verdict. Right: the held-out error of k-NN and least squares against n, on log axes.",
+        {"n": n_slider, "k": slider("k (neighbours)", k, 1, min(n, TOP_K))},
+        [frame, draw],
+        panels=2,
+        limits={"k": lambda n: min(n, TOP_K)},
+        seed=seed,
+    )
+
+
+def _draw_neighbours(ax: Axes, digits: GrowingDigits, n: int, verdicts: Array) -> None:
+    nearest = digits.squares[:_SHOWN_DIGITS, :n].argsort(kind="stable")[:, :_SHOWN_NEIGHBOURS]
+    images = np.concatenate([digits.X_test[None, :_SHOWN_DIGITS], digits.X[nearest.T]])
+    tiles = np.pad(images.reshape(-1, _SHOWN_DIGITS, 8, 8), [(0, 0), (0, 0), (1, 1), (1, 1)])
+    sheet = np.hstack(list(np.hstack(list(tiles))))
+    edges = [np.arange(size + 1) / 10 for size in sheet.shape[::-1]]
+    ax.pcolormesh(*edges, sheet, cmap="gray_r", vmin=0, vmax=16)
+    ax.axhline(1, color=plots.GREY, linewidth=1)
+    for place, (said, truth) in enumerate(
+        zip(verdicts[:_SHOWN_DIGITS], digits.y_test, strict=False)
+    ):
+        text, color = (f"{said}", plots.BLACK) if said == truth else (f"{said}≠{truth}", plots.RED)
+        ax.text(place + 0.5, len(tiles) + 0.5, text, color=color, size=15, ha="center", va="center")
