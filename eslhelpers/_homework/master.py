@@ -5,6 +5,7 @@ import hashlib
 import logging
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from nbformat import NotebookNode
@@ -12,7 +13,9 @@ from nbgrader import preprocessors
 from nbgrader.nbgraderformat import MetadataValidator, SchemaTooNewError, ValidationError
 from nbgrader.utils import is_grade, is_solution, is_task
 
-from .notebooks import notebook_bytes, parse_notebook
+from .notebooks import notebook_bytes, parse_notebook, safe_name
+
+GUIDE = "marking-guide"  # the tag of a model answer that is shown to the marker
 
 _REGIONS = ("SOLUTION", "HIDDEN TESTS", "MARK SCHEME")
 _NEAR_MARKER = re.compile(
@@ -32,6 +35,10 @@ class Master:
     released: NotebookNode
 
     @property
+    def name(self) -> str:
+        return safe_name(self.path.stem)
+
+    @cached_property
     def digest(self) -> str:
         return hashlib.sha256(notebook_bytes(self.solved)).hexdigest()
 

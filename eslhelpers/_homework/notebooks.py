@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from pathlib import Path
 from typing import Any
 
@@ -59,6 +60,13 @@ def _plain_cell(stored: dict[str, Any]) -> dict[str, Any]:
 def notebook_bytes(notebook: NotebookNode) -> bytes:
     """The notebook as Jupyter would save it."""
     return (nbformat.v4.writes(notebook) + "\n").encode(errors="replace")
+
+
+def safe_name(text: str) -> str:
+    """A name made from the text that is safe in a URL, and for a file on any system."""
+    name = re.sub(r"[^\w-]+", "-", text)[:50].strip("-") or "unnamed"
+    reserved = re.fullmatch(r"con|prn|aux|nul|com\d|lpt\d", name, re.IGNORECASE)  # on Windows
+    return f"{name}_" if reserved else name
 
 
 def write_whole(path: Path, content: bytes) -> None:

@@ -1,0 +1,164 @@
+"""Rebuild a submission as the student's own cells around the master's checks."""
+
+import copy
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+
+import nbformat
+from nbformat import NotebookNode
+from nbgrader.utils import is_grade, is_locked, is_solution, is_task
+
+from .master import Master, grade_id, is_check
+from .matching import is_same_homework, match_cells
+
+MAX_CELLS = 2000
+
+# A cell with its place in the master, or with None if the student added it.
+_Placed = tuple[int | None, NotebookNode]
+
+
+@dataclass(frozen=True)
+class Repaired:
+    notebook: NotebookNode
+    notes: list[str]
+    unanswered: set[str]  # ids of the answers marked by hand that need no marker
+
+
+def repair(master: Master, submitted: NotebookNode) -> Repaired:
+    """Make a notebook fit to grade, or raise a ValueError if it is not this homework."""
+    if len(submitted.cells) > MAX_CELLS:
+        raise ValueError(f"the notebook has more than the limit of {MAX_CELLS} cells")
+    if not is_same_homework(master, submitted.cells):
+        raise ValueError(f"wrong homework: the notebook's problems are not those of {master.name}")
+    repairs: dict[str, list[str]] = defaultdict(list)
+    placed = list(zip(match_cells(master, submitted.cells), submitted.cells, strict=True))
+    placed = _without_repeats(master, placed, repairs)
+    placed = _with_locked_cells_restored(master, placed, repairs)
+    _insert_missing(master, placed, repairs)
+
+    notes = [f"{what} ({', '.join(dict.fromkeys(names))})" for what, names in repairs.items()]
+    if any(p is not None and grade_id(master.released.cells[p]) != grade_id(c) for p, c in placed):
+        notes.append("restored the cells' metadata")
+    if extra := sum(place is None for place, _ in placed):
+        notes.append(f"kept {extra} extra cell{'s' * (extra > 1)}")
+    code = "\n".join(cell.source for cell in submitted.cells if cell.cell_type == "code")
+    if re.search(r"\binput\(", code):
+        notes.append('input() was answered with "1"')
+    if "BEGIN HIDDEN TESTS" in code:
+        notes.append("the file holds hidden checks, as the master does")
+
+    cells = [_graded_cell(master, place, cell, i) for i, (place, cell) in enumerate(placed)]
+    notebook = nbformat.from_dict({**master.released, "cells": []})
+    notebook.cells = cells
+    return Repaired(notebook, notes, _unanswered(master, placed))
+
+
+def _name(master: Master, place: int) -> str:
+    return grade_id(master.released.cells[place]) or f"cell {place + 1}"
+
+
+def _is_original(master: Master, place: int, cell: NotebookNode) -> bool:
+    return cell.source.split() == master.released.cells[place].source.split()
+
+
+def _without_repeats(
+    master: Master, placed: list[_Placed], repairs: dict[str, list[str]]
+) -> list[_Placed]:
+    """Keep one cell for each place. Other edited copies are work, and stay as extra cells."""
+    chosen: dict[int, NotebookNode] = {}
+    for place, cell in placed:
+        if place is None:
+            continue
+        original = master.released.cells[place]
+        edited, is_the_first = not _is_original(master, place, cell), cell.get("id") == original.id
+        if place not in chosen:
+            chosen[place] = cell
+        elif is_solution(original):
+            if edited and (is_the_first or _is_original(master, place, chosen[place])):
+                chosen[place] = cell
+        elif is_the_first and chosen[place].get("id") != original.id:
+            chosen[place] = cell
+
+    kept: list[_Placed] = []
+    for place, cell in placed:
+        if place is not None and cell is not chosen[place]:
+            repairs["resolved repeated cells"].append(_name(master, place))
+            if _is_original(master, place, cell) or cell.source == chosen[place].source:
+                continue
+            place = None
+        if place is not None or cell.source.strip():
+            kept.append((place, cell))
+    return kept
+
+
+def _with_locked_cells_restored(
+    master: Master, placed: list[_Placed], repairs: dict[str, list[str]]
+) -> list[_Placed]:
+    kept: list[_Placed] = []
+    still_to_come = {p for p, _ in placed if p is not None and is_solution(master.solved.cells[p])}
+    for place, cell in placed:
+        still_to_come.discard(place)
+        if place is None or not is_locked(solved := master.solved.cells[place]):
+            kept.append((place, cell))
+            continue
+        if not _is_original(master, place, cell) and cell.source != solved.source:
+            repairs["restored edited cells"].append(_name(master, place))
+            if not is_check(solved):  # an import added here may be needed by an answer
+                kept.append((None, cell))
+        if not is_check(solved) or all(answer > place for answer in still_to_come):
+            kept.append((place, cell))
+    return kept
+
+
+def _insert_missing(master: Master, placed: list[_Placed], repairs: dict[str, list[str]]) -> None:
+    """Put checks back as late as possible and other cells as early, so that extra cells count."""
+    for place, original in enumerate(master.released.cells):
+        places = [p for p, _ in placed]
+        if place in places or not (original.cell_type == "code" or grade_id(original)):
+            continue
+        earlier = [i for i, p in enumerate(places) if p is not None and p < place]
+        position = max(earlier, default=-1) + 1
+        while is_check(original) and position < len(places) and places[position] is None:
+            position += 1
+        cell = copy.deepcopy(original)
+        if is_solution(cell):
+            cell.source = ""  # the stub would replace an answer given in another cell
+        placed.insert(position, (place, cell))
+        repairs["put back missing or moved cells"].append(_name(master, place))
+
+
+def _graded_cell(master: Master, place: int | None, cell: NotebookNode, index: int) -> NotebookNode:
+    model = cell if place is None else master.solved.cells[place]
+    origin = model if place is not None and is_locked(model) else cell
+    graded = NotebookNode(
+        id=f"extra-{index}" if place is None else model.id,
+        cell_type=model.cell_type,
+        metadata=NotebookNode() if place is None else copy.deepcopy(model.metadata),
+        source=origin.source,
+    )
+    if graded.cell_type == "code":
+        graded.update(execution_count=None, outputs=[])
+    elif "attachments" in origin:
+        graded.attachments = origin.attachments
+    return graded
+
+
+def _unanswered(master: Master, placed: list[_Placed]) -> set[str]:
+    """Untouched answer cells, unless the student may have written the answer somewhere else."""
+    released = master.released.cells
+    strays = [
+        (i, cell.cell_type)
+        for i, (place, cell) in enumerate(placed)
+        if place is None or not (is_solution(released[place]) or _is_original(master, place, cell))
+    ]
+    return {
+        grade_id(stub)
+        for i, (place, cell) in enumerate(placed)
+        if place is not None
+        and is_grade(stub := released[place])
+        and is_solution(stub)
+        and not is_task(stub)
+        and (_is_original(master, place, cell) or not cell.source.strip())
+        and not any(abs(i - j) == 1 or kind == stub.cell_type for j, kind in strays)
+    }

@@ -1,0 +1,155 @@
+"""Grading a folder again: after marking, late files, a mended master or an interruption."""
+
+import json
+
+import pytest
+from nbgrader.api import Gradebook
+
+from eslhelpers._homework import gradebook
+
+
+def mark_by_hand(course, key, score):
+    with Gradebook(f"sqlite:///{course.out / 'gradebook.db'}") as book:
+        grade = book.find_grade("p3_why", "hw", "hw", key)
+        grade.manual_score, grade.needs_manual_grade = score, False
+        book.db.commit()
+
+
+def logging_runs(course, name, **sources):
+    """A solved notebook that leaves its name in a log each time it is run."""
+    line = f"with open({str(course.root / 'log')!r}, 'a') as log: log.write('{name} ')"
+    return course.solved(**sources).add("setup", line)
+
+
+def runs(course):
+    return sorted((course.root / "log").read_text().split())
+
+
+def test_late_and_changed_files_are_graded_and_marks_are_kept(course):
+    for name, number in (("a", 1), ("b", 2), ("c", 3)):
+        notebook = logging_runs(course, name, p3_why="Signs.", p2_answer="square = abs")
+        notebook.save(course.inbox / f"{name}_{number}_10_hw.ipynb")
+    course.grade()
+    for key in ("a-1", "b-2", "c-3"):
+        mark_by_hand(course, key, 1.5)
+
+    late = course.root / "late"
+    logging_runs(course, "b", p3_why="Signs.").save(late / "b_LATE_2_11_hw-1.ipynb")
+    logging_runs(course, "c", p3_why="Other words.").save(late / "c_3_10_hw.ipynb")
+    logging_runs(course, "d", p3_why="Signs.").save(late / "d_LATE_4_12_hw.ipynb")
+    rows = {row["student"]: row for row in course.grade(source=late).values()}
+
+    assert runs(course) == ["a", "b", "b", "c", "c", "d"]
+    assert {name: (row["score"], row["needs_manual_grade"]) for name, row in rows.items()} == {
+        "a": ("4.5", "False"),
+        "b": ("9.5", "False"),
+        "c": ("9.5", "True"),
+        "d": ("8", "True"),
+    }
+    assert "earlier run" in rows["a"]["note"] and "replaces b_2_10_hw.ipynb" in rows["b"]["note"]
+
+
+def test_a_mended_master_regrades_and_a_different_one_is_refused(course):
+    course.solved(p3_why="Signs.").save(course.inbox / "a.ipynb")
+    course.grade()
+    mark_by_hand(course, "a", 2)
+    mended = course.master().set(
+        p1_check="assert 'x + x' not in __import__('inspect').getsource(double)"
+    )
+    mended["p2_check"]["metadata"]["nbgrader"]["points"] = 6
+    mended.save(course.master_path)
+    row = course.grade()["a.ipynb"]
+    assert (row["score"], row["max_score"], row["needs_manual_grade"]) == ("8", "11", "False")
+
+    course.master().delete("p3_why").save(course.master_path)
+    with pytest.raises(ValueError, match="other answer or check cells"):
+        course.grade()
+    mended.save(course.master_path)
+    assert course.grade()["a.ipynb"] == row
+
+
+def test_an_interrupted_run_resumes(course, monkeypatch):
+    for name in "abc":
+        logging_runs(course, name).save(course.inbox / f"{name}.ipynb")
+    save = gradebook.Gradebook.save
+
+    def interrupt_at_b(self, key, *rest):
+        if key == "b":
+            raise KeyboardInterrupt
+        save(self, key, *rest)
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(gradebook.Gradebook, "save", interrupt_at_b)
+        course.grade("--jobs", 1)
+    states = [(row["status"], row["score"]) for row in course.rows().values()]
+    assert states == [("graded", "8"), ("pending", ""), ("pending", "")]
+    assert [row["score"] for row in course.grade().values()] == ["8", "8", "8"]
+    assert runs(course).count("a") == 1
+
+
+def test_removing_one_of_two_files_settles_them(course):
+    course.untouched().save(course.inbox / "a.ipynb")
+    course.solved().save(course.inbox / "a (1).ipynb")
+    assert [row["status"] for row in course.grade().values()] == ["duplicate", "duplicate"]
+    (course.inbox / "a.ipynb").unlink()
+    with (course.out / "grades.csv").open("a") as table:
+        table.write("a line that the instructor added\n")
+    (row,) = course.grade().values()
+    assert (row["status"], row["score"], row["note"]) == ("graded", "8", "replaces a.ipynb")
+    assert "instructor added" in (course.out / "grades-edited-1.csv").read_text(encoding="utf-8")
+
+
+def test_time_is_limited_for_the_student_and_not_for_each_cell(course):
+    notebook = course.solved()
+    for _ in range(200):
+        notebook.add("setup", "import time; time.sleep(0.1)")
+    notebook.save(course.inbox / "slow.ipynb")
+    row = course.grade("--timeout", 3)["slow.ipynb"]
+    assert (row["status"], row["score"]) == ("timeout", "")
+    assert "not finished within 3 s" in row["note"]
+
+
+def test_a_master_brings_its_data_and_may_give_part_marks(course):
+    master = course.master().set(
+        setup="FACTOR = int(open('factor.txt').read())",
+        p1_check="3 if double(1) == FACTOR else 1.5",
+    )
+    master.save(course.master_path)
+    course.command("release", course.master_path, "--out", course.root / "released")
+    course.solved(p1_answer="def double(x): return x").save(course.inbox / "a.ipynb")
+    with pytest.raises(ValueError, match="fails its own check p1_check .FileNotFoundError"):
+        course.grade()
+    (course.master_path.parent / "factor.txt").write_text("2")
+    assert course.grade()["a.ipynb"]["p1"] == "1.5"
+
+
+def test_folders_that_are_not_ours_are_left_alone(course):
+    course.solved().save(course.inbox / "a.ipynb")
+    course.out.mkdir()
+    (course.out / "grades.csv").write_text("mine")
+    with pytest.raises(ValueError, match="grades.csv of its own"):
+        course.grade()
+    for state, words in (({"homework": "hw2"}, "holds hw2"), ({"format": 2}, "later eslhelpers")):
+        (course.out / "grading.json").write_text(
+            json.dumps({"format": 1, "homework": "hw"} | state)
+        )
+        with pytest.raises(ValueError, match=words):
+            course.grade()
+    assert (course.out / "grades.csv").read_text() == "mine"
+    course.out = course.inbox
+    with pytest.raises(ValueError, match="would write in"):
+        course.grade()
+
+
+def test_a_folder_of_format_1_opens(course):
+    (course.out / "records").mkdir(parents=True)
+    (course.out / "grading.json").write_text('{"format": 1, "homework": "hw"}')
+    (course.out / "records" / "a-7.json").write_text(
+        '{"key": "a-7", "student": "a", "lms_id": "7", "file": "a_7_1_hw.ipynb", "sha256": "0f",'
+        ' "status": "graded", "notes": [], "replaces": [], "withdrawn": false, "master": "0e",'
+        ' "limits": [300.0, 2.0], "answers": {"p3_why": "0d"}}'
+    )
+    course.solved().save(course.out / "submitted" / "a-7" / "hw" / "hw.ipynb")
+    course.inbox.mkdir()
+    (course.inbox / "b.pdf").write_bytes(b"%PDF")
+    assert course.grade()["a_7_1_hw.ipynb"]["score"] == "8"

@@ -1,0 +1,73 @@
+import json
+import subprocess
+import sys
+
+import nbformat
+import pytest
+
+
+def release(course, master):
+    master.save(course.master_path)
+    course.command("release", course.master_path, "--out", course.root / "released")
+    return (course.root / "released" / "hw.ipynb").read_text(encoding="utf-8")
+
+
+def test_cells_are_those_that_nbgrader_releases(course):
+    course.master().save(course.root / "source" / "hw" / "hw.ipynb")
+    command = [sys.executable, "-m", "nbgrader", "generate_assignment", "hw"]
+    subprocess.run(command, cwd=course.root, check=True, capture_output=True)
+    theirs = json.loads((course.root / "release" / "hw" / "hw.ipynb").read_bytes())
+    assert course.untouched().cells == theirs["cells"]
+    nbformat.validate(course.untouched().content)
+
+
+def test_nothing_secret_is_left(course):
+    master = course.master()
+    master.content["metadata"]["widgets"] = {"state": "SECRET"}
+    master["p1_answer"]["outputs"] = [{"output_type": "stream", "name": "stdout", "text": "SECRET"}]
+    master["p3_why"]["attachments"] = {"proof.png": {"image/png": "SECRET"}}
+    master.set(text3="Why?\n=== BEGIN MARK SCHEME ===\nSECRET\n=== END MARK SCHEME ===")
+    text = release(course, master)
+    assert "SECRET" not in text and "8642" not in text and "Why?" in text
+
+
+def test_a_master_without_cell_ids_gets_the_same_ones_each_time(course):
+    master = course.master()
+    for cell in master.cells:
+        del cell["id"]
+    assert release(course, master) == release(course, master)
+
+
+@pytest.mark.parametrize(
+    ("sources", "words"),
+    [
+        ({"p1_check": "### BEGIN HIDDEN TEST\nx\n### END HIDDEN TESTS"}, "cell 5, BEGIN HIDDEN"),
+        ({"p1_check": "# begin hidden tests\nx\n# end hidden tests"}, "cell 5.*misspelt"),
+        ({"setup": "### BEGIN SOLUTION\nx\n### END SOLUTION"}, "cell 2: Solution region"),
+    ],
+)
+def test_a_marker_that_would_leak_is_refused(course, sources, words):
+    with pytest.raises(ValueError, match=words):
+        release(course, course.master().set(**sources))
+
+
+def test_bad_metadata_is_refused(course):
+    with pytest.raises(ValueError, match="Duplicate grade id: p1_check"):
+        release(course, course.master().paste("p1_check"))
+    with pytest.raises(ValueError, match="not an nbgrader master"):
+        release(course, course.master().strip())
+
+
+def test_work_is_never_overwritten(course):
+    answered = course.solved().save(course.root / "student" / "hw.ipynb")
+    older = course.master().save(course.root / "last year" / "hw.ipynb")
+    for path in (course.master_path, answered, older):
+        before = path.read_bytes()
+        with pytest.raises(ValueError, match="master itself|not an unanswered"):
+            course.command("release", course.master_path, "--out", path.parent)
+        assert path.read_bytes() == before
+
+
+def test_registering_the_commands_does_not_import_nbgrader():
+    code = "import sys, eslhelpers._homework.commands; sys.exit('nbgrader' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
