@@ -1,0 +1,24 @@
+# conda env create -f environment.yml, run in this folder. Binder reads this file too.
+name: esl
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - numpy>=2.0
+  - scipy>=1.13
+  - matplotlib-base>=3.9
+  - pillow>=10.0
+  - ipywidgets>=8.1
+  - ipython>=8.24
+  - jupyterlab>=4.5
+  - nbconvert>=7.16.4
+  - nbformat>=5.10.4
+  - jupyter-server-mathjax>=0.2.6
+  - pandas>=2.2.2
+  - scikit-learn>=1.6
+  - joblib>=1.4
+  - tqdm>=4.66
+  - pip
+  - pip:
+      - --editable .[dev]

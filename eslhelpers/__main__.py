@@ -1,0 +1,7 @@
+"""`python -m eslhelpers`, for when the `eslhelpers` command is not on PATH."""
+
+import sys
+
+from ._cli import main
+
+sys.exit(main())
