@@ -1,4 +1,4 @@
-"""Makes nbval strict, and provides the book's data to the tests that need it."""
+"""Makes nbval strict, and provides the book's data and a browser to the tests that need them."""
 
 import os
 from pathlib import Path
@@ -7,6 +7,7 @@ from unittest import mock
 import pytest
 from nbval.plugin import IPyNbCell
 
+from tools import lab
 from tools.store_notebooks import KERNEL_ENVIRONMENT, NO_BOOK_DATA, lacks_book_data, stderr_text
 
 collect_ignore = ["notebooks/homework"]  # unanswered, so tests/homework runs them instead
@@ -46,3 +47,12 @@ def book_data() -> Path:
     if not folder:
         pytest.skip(NO_BOOK_DATA)
     return Path(folder)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Chromium. Without one the test is skipped, unless ESLHELPERS_REQUIRE_BROWSER is set."""
+    if not lab.find_chromium() and not os.environ.get("ESLHELPERS_REQUIRE_BROWSER"):
+        pytest.skip(f"needs a browser: none of {', '.join(lab.BROWSER_NAMES)} is on PATH")
+    with lab.chromium() as chromium:
+        yield chromium

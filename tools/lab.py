@@ -24,7 +24,7 @@ from urllib.parse import quote
 
 from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
-PATIENCE_SECONDS = 300  # generous: a busy machine must not fail a test
+PATIENCE_SECONDS = 180  # generous: a busy machine must not fail a test
 BROWSER_NAMES = ("chromium", "chromium-browser", "google-chrome")
 _PANEL = "window.jupyterapp.shell.currentWidget"
 
@@ -173,6 +173,20 @@ class Notebook:
     def cells(self) -> list[dict[str, Any]]:
         """The cells with their outputs, as saving the notebook now would write them."""
         return self.page.evaluate(f"{_PANEL}.model.toJSON().cells")
+
+    def evaluate(self, expression: str) -> str:
+        """The repr of a Python expression in the kernel, once the kernel gets to it."""
+        result = self.page.evaluate(
+            f"""async value => {{
+                const request = {{code: "", silent: true, user_expressions: {{value}}}};
+                const kernel = {_PANEL}.sessionContext.session.kernel;
+                return (await kernel.requestExecute(request).done).content.user_expressions.value;
+            }}""",
+            expression,
+        )
+        if result["status"] != "ok":
+            raise RuntimeError(f"{expression}: {result['ename']}: {result['evalue']}")
+        return result["data"]["text/plain"]
 
     def faults(self) -> list[str]:
         """Error boxes and untypeset mathematics, anywhere in the notebook."""

@@ -18,8 +18,8 @@
   }
 
   // MathJax sets an unknown command in red instead of raising an error.
-  for (const error of all('mjx-merror, mjx-mtext[style*="color: red"], .MathJax_Error, .noError')) {
-    report("broken mathematics", error.getAttribute("data-mjx-error") ?? error.closest("p, li, td, div").textContent);
+  for (const error of all('mjx-merror, .noError, :is(mjx-container, .MathJax) [style*="color: red"]')) {
+    report("broken mathematics", error.closest("p, li, td, div").textContent);
   }
   for (const block of all(".jp-RenderedMarkdown, .jp-RenderedLatex, .esl-readout")) {
     const prose = block.cloneNode(true);

@@ -1,0 +1,118 @@
+"""An explorer under a lecturer's hand: fast drags, re-runs, and a busy kernel."""
+
+import pytest
+
+from tests.browser.explorer_view import ExplorerView
+
+SET_UP = """
+import hashlib, io, pathlib, threading
+import ipywidgets
+import matplotlib.pyplot as plt
+import eslhelpers as esl
+
+def digest(png):
+    return hashlib.sha256(png).hexdigest()
+
+def draw():
+    fig, ax = plt.subplots()
+    ax.plot([0, 1, 4], label=r"$\\hat f(x_0)^2$")
+    ax.legend()
+    fig.savefig(png := io.BytesIO())
+    plt.close(fig)
+    return digest(png.getvalue())
+
+undisturbed, on_main_thread = draw(), set()
+
+def note_thread(change):
+    on_main_thread.add(threading.current_thread() is threading.main_thread())
+"""
+EXPLORER = """
+explorer = esl.explore.decision_boundary(k=1)
+explorer.controls["k"].observe(note_thread, "value")
+explorer
+"""
+DRAW_UNTIL_TOLD = """
+drawn = set()
+while pathlib.Path("keep drawing").exists():
+    drawn.add(draw())
+    pathlib.Path("started").touch()
+"""
+WATCH = """box => {
+    const image = box.querySelector("img");
+    const seen = (window.seen = {sizes: new Set(), values: new Set(), late: 0});
+    const everyFrame = () => {
+        seen.sizes.add(`${image.naturalWidth} ${image.clientHeight} ${box.clientHeight}`);
+        seen.values.add(box.querySelector("[role=slider]").ariaValueNow);
+        requestAnimationFrame(everyFrame);
+    };
+    everyFrame();
+    const countLate = new MutationObserver(changes => { seen.late += changes.length });
+    addEventListener("mouseup", () => countLate.observe(image, {attributeFilter: ["src"]}), true);
+}"""
+both_threads = pytest.mark.parametrize("subshell", [False, True], ids=["main", "subshell"])
+
+
+def settles_on_its_value(view):
+    """Wait until the picture is the one that a new explorer draws for the slider's value."""
+    k = round(float(view.sliders.first.get_attribute("aria-valuenow")))
+    expected = view.notebook.evaluate(f"digest(esl.explore.decision_boundary(k={k}).png)")
+    while True:
+        source = view.image.get_attribute("src")
+        if repr(view.digest()) == expected:
+            return k
+        view.wait_for_new_picture(source)
+
+
+@both_threads
+def test_a_fast_drag_ends_on_the_last_picture_with_no_backlog(run_cells, subshell):
+    notebook = run_cells(SET_UP, EXPLORER, subshell=subshell)
+    view = ExplorerView.in_cell(notebook, 1)
+    view.digest()
+    view.box.evaluate(WATCH)
+    view.drag(view.sliders.first, pixels=100, steps=40)
+    k = settles_on_its_value(view)
+
+    assert notebook.evaluate("explorer.controls['k'].value") == str(k)
+    assert notebook.evaluate("on_main_thread") == str({not subshell})
+    assert notebook.page.evaluate("seen.values.size") >= 30
+    # One picture on its way, one being drawn, and the last value's. A queue would leave dozens.
+    assert notebook.page.evaluate("seen.late") <= 3
+    (size,) = notebook.page.evaluate("[...seen.sizes]")
+    assert min(map(int, size.split())) > 0
+
+
+@both_threads
+def test_dragging_while_a_cell_draws_corrupts_neither(run_cells, tmp_path, subshell):
+    notebook = run_cells(SET_UP, EXPLORER, DRAW_UNTIL_TOLD, subshell=subshell)
+    (tmp_path / "keep drawing").touch()
+    notebook.run_cell(2, wait=False)
+    while not (tmp_path / "started").exists():
+        assert notebook.faults() == []
+    view = ExplorerView.in_cell(notebook, 1)
+    source = view.image.get_attribute("src")
+    view.drag(view.sliders.first, pixels=100, steps=40)
+    if subshell:
+        view.wait_for_new_picture(source)  # so the two really did draw at once
+    (tmp_path / "keep drawing").unlink()
+
+    assert settles_on_its_value(view) > 30
+    assert notebook.evaluate("drawn == {undisturbed}") == "True"
+    assert notebook.evaluate("on_main_thread") == str({not subshell})
+    assert notebook.faults() == []
+
+
+def test_running_a_cell_again_leaves_one_working_explorer(run_cells):
+    notebook = run_cells(SET_UP, *["esl.explore.decision_boundary()"] * 2)
+    live_widgets = "len(ipywidgets.widgets.widget._instances)"
+    before = notebook.evaluate(live_widgets)
+    for _ in range(3):
+        notebook.run_cell(1)
+    rerun, other = (ExplorerView.in_cell(notebook, index) for index in (1, 2))
+    untouched = other.digest()
+
+    assert notebook.page.locator(".esl-explorer").count() == 2
+    assert notebook.evaluate(live_widgets) == before
+    assert rerun.step(rerun.sliders.first)
+    assert other.digest() == untouched
+    assert other.step(other.sliders.first)
+    assert notebook.faults() == []
