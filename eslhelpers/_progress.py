@@ -4,8 +4,10 @@ import os
 
 from tqdm import tqdm
 
+_PATIENCE_SECONDS = 2
+
 
 def progress_bar(total: int, what: str) -> tqdm:
     """A bar that appears after two seconds, unless TQDM_DISABLE is set."""
     quiet = bool(os.environ.get("TQDM_DISABLE"))
-    return tqdm(total=total, desc=what, delay=2, leave=False, disable=quiet)
+    return tqdm(total=total, desc=what, delay=_PATIENCE_SECONDS, leave=False, disable=quiet)

@@ -24,7 +24,7 @@ from ._shared import mark
 _RING = {**plots.DATA, "color": plots.BLACK, "fillstyle": "none", "markersize": 11, "mew": 1.5}
 _HELD_OUT = {"color": plots.BLACK, "linestyle": "-", "linewidth": 1.2}
 _WORST_AREA, _WORST_SMOOTHNESS = 23, 24
-_SHOWN_DIGITS, _SHOWN_NEIGHBOURS = 7, 3
+_SHOWN_DIGITS, _SHOWN_NEIGHBOURS = [1, 3, 4, 5, 7, 8, 9], 3
 
 
 def choose_k(k: int = 5, inputs: str = "standardised", seed: int = 0) -> Explorer:
@@ -141,13 +141,13 @@ def learning_curve(n: int = 100, k: int = 1, seed: int = 0) -> Explorer:
     line = lru_cache(maxsize=16)(lambda n, seed: data(seed).least_squares(n))
 
     def frame(left: Axes, right: Axes) -> None:
-        left.set_position((0.115, 0.1, 0.385, 0.8))
-        left.set(xlim=(0, _SHOWN_DIGITS), ylim=(_SHOWN_NEIGHBOURS + 2, 0), xticks=[], aspect=1)
+        left.set_position((0.115, 0.1, 0.37, 0.8))
+        left.set(xlim=(0, len(_SHOWN_DIGITS)), ylim=(_SHOWN_NEIGHBOURS + 2, 0), xticks=[], aspect=1)
         names = ["test image", "nearest", "second", "third", "k-NN says"]
         left.set_yticks(np.arange(len(names)) + 0.5, names, fontsize=13, color=plots.BLACK)
         left.tick_params(length=0)
         left.spines[:].set_visible(False)
-        plots.frame(right, "n", "held-out error rate", (9, 1.1 * MAX_N), (0.004, 1.1), log="xy")
+        plots.frame(right, "n", "held-out error rate", (9, 1.1 * MAX_N), (0.0018, 1.1), log="xy")
         plots.legend(right, {"k-NN": plots.KNN, "least squares": plots.LEAST_SQUARES})
 
     def draw(left: Axes, right: Axes, n: int, k: int, seed: int) -> Readout:
@@ -179,15 +179,14 @@ def learning_curve(n: int = 100, k: int = 1, seed: int = 0) -> Explorer:
 
 
 def _draw_neighbours(ax: Axes, digits: GrowingDigits, n: int, verdicts: Array) -> None:
-    nearest = digits.squares[:_SHOWN_DIGITS, :n].argsort(kind="stable")[:, :_SHOWN_NEIGHBOURS]
-    images = np.concatenate([digits.X_test[None, :_SHOWN_DIGITS], digits.X[nearest.T]])
-    tiles = np.pad(images.reshape(-1, _SHOWN_DIGITS, 8, 8), [(0, 0), (0, 0), (1, 1), (1, 1)])
+    shown = [np.argmax(digits.y_test == digit) for digit in _SHOWN_DIGITS]
+    nearest = digits.squares[shown, :n].argsort(kind="stable")[:, :_SHOWN_NEIGHBOURS]
+    images = np.concatenate([digits.X_test[None, shown], digits.X[nearest.T]])
+    tiles = np.pad(images.reshape(-1, len(shown), 8, 8), [(0, 0), (0, 0), (1, 1), (1, 1)])
     sheet = np.hstack(list(np.hstack(list(tiles))))
     edges = [np.arange(size + 1) / 10 for size in sheet.shape[::-1]]
     ax.pcolormesh(*edges, sheet, cmap="gray_r", vmin=0, vmax=16)
     ax.axhline(1, color=plots.GREY, linewidth=1)
-    for place, (said, truth) in enumerate(
-        zip(verdicts[:_SHOWN_DIGITS], digits.y_test, strict=False)
-    ):
+    for place, (said, truth) in enumerate(zip(verdicts[shown], _SHOWN_DIGITS, strict=True)):
         text, color = (f"{said}", plots.BLACK) if said == truth else (f"{said}≠{truth}", plots.RED)
         ax.text(place + 0.5, len(tiles) + 0.5, text, color=color, size=15, ha="center", va="center")

@@ -1,5 +1,7 @@
 """The decision boundary on the reader's own table, where no truth is known."""
 
+import textwrap
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
@@ -44,6 +46,7 @@ def table_boundary(X: ArrayLike, y: ArrayLike, k: int | None, seed: int) -> Expl
         _label_plane(left, table, grid, len(drawn))
         top = 1.1 * max(tested.max(), constant, line)
         plots.frame(right, "k", "error rate", (0.9, 1.1 * ks[-1]), (-0.03 * top, top), log="x")
+        right.set_xticks([tick for tick in (1, 3, 10, 30, 100, 300, 1000) if tick <= ks[-1]])
         curves = {"k-NN, CV": plots.TEST, "k-NN, training": plots.TRAINING}
         plots.legend(
             right, curves | {"linear, CV": plots.LEAST_SQUARES, "constant": plots._CONSTANT}
@@ -99,8 +102,8 @@ def _every_k(
     """For each k: the class of each grid point, the training error, the cross-validated error."""
     rows, queries = np.arange(len(table.y)), grid.copy()
     for place, column in enumerate(table.inputs):
-        if column.levels:
-            queries[:, place] = grid[:, place].round().clip(0, len(column.levels) - 1)
+        if len(steps := _steps(column)):
+            queries[:, place] = steps[np.abs(grid[:, [place]] - steps).argmin(axis=1)]
     queries, copies = np.unique(queries, axis=0, return_inverse=True)
     on_grid, mistakes = np.empty((len(ks), len(queries)), np.uint8), np.zeros((2, len(ks)))
     with progress_bar(len(queries) + 2 * len(rows), "every k") as bar:
@@ -126,11 +129,18 @@ def _baselines(table: Table, folds: list[tuple[Array, Array]]) -> tuple[float, f
     return line / len(table.y), constant / len(table.y)
 
 
+def _steps(column: Column) -> Array:
+    """The values of a column that repeats only a few. The picture gives each a strip of its own."""
+    values = np.unique(column.values[~np.isnan(column.values)])
+    few = 1 < len(values) <= min(12, len(column.values) // 10)
+    return values if few or column.levels else values[:0]
+
+
 def _positions(column: Column, rng: np.random.Generator) -> Array:
-    """Where a column's rows are drawn. A category's are spread out, or they would coincide."""
-    if column.levels:
-        return column.values + rng.uniform(-0.3, 0.3, len(column.values))
-    return np.nan_to_num(column.values, nan=np.nanmedian(column.values))
+    """Where a column's rows are drawn."""
+    values, steps = np.nan_to_num(column.values, nan=np.nanmedian(column.values)), _steps(column)
+    gap = np.diff(steps).min() if len(steps) > 1 else 0
+    return values + gap * rng.uniform(-0.3, 0.3, len(values))
 
 
 def _rows_to_draw(y: Array, rng: np.random.Generator) -> Array:
@@ -166,7 +176,10 @@ def _label_plane(ax: Axes, table: Table, grid: Array, drawn: int) -> None:
         notes.append(f"{drawn:,} of {len(table.y):,} rows drawn, all used")
     if empty := np.isnan(table.X).sum():
         notes.append(f"empty cells ({empty:,}) put at the median")
-    ax.text(1, 1.01, "\n".join(notes), transform=ax.transAxes, ha="right", va="bottom", size=11)
+    if any(len(_steps(column)) > 1 for column in table.inputs):
+        notes.append("equal values spread in strips")
+    caption = textwrap.fill("; ".join(notes), 56)
+    ax.text(0.1, 1.01, caption, transform=ax.transAxes, va="bottom", size=11)
 
     labels = [_short(level, 12) for level in table.target.levels]
     handles = [Line2D([], [], **plots._class_style(code, 9)) for code in range(len(labels))]

@@ -1,0 +1,135 @@
+"""The mechanism that all explorers share."""
+
+import gc
+import threading
+import weakref
+from collections import Counter
+
+import ipywidgets
+import pytest
+from matplotlib.artist import Artist
+
+from eslhelpers import explore
+from eslhelpers.explore import _explorer
+
+VIEW = "application/vnd.jupyter.widget-view+json"
+
+
+def small(calls=None):
+    calls = [] if calls is None else calls
+
+    def frame(ax):
+        calls.append("frame")
+        ax.set(xlim=(0, 10), ylim=(0, 10), xticks=[], yticks=[])
+
+    def sample(ax, n, seed):
+        calls.append("sample")
+        ax.bar(seed, n)
+        return {"seed": seed}
+
+    def fit(ax, k):
+        calls.append("fit")
+        ax.plot([0, 50], [k, k])
+        return {"<ratio>": 1 / (k - 7) if k != 7 else float("<b>")}
+
+    controls = {"k": explore.slider("k", 5, 1, 9), "n": explore.slider("n", 9, 1, 9)}
+    return explore.Explorer("A bar", controls, [frame, sample, fit], limits={"k": lambda n: n})
+
+
+def live_widgets():
+    gc.collect()
+    return sum(isinstance(thing, ipywidgets.Widget) for thing in gc.get_objects())
+
+
+def test_a_move_draws_only_the_layers_it_must_and_only_once():
+    calls = []
+    explorer = small(calls)
+    calls.clear()
+    explorer.controls["k"].value = 4
+    assert calls == ["fit"]
+    explorer.controls["n"].value = 2
+    assert calls == ["fit", "sample", "fit"]
+    assert (explorer.controls["k"].value, explorer.controls["k"].max) == (2, 2)
+
+
+def test_the_buttons():
+    explorer = small()
+    first = explorer.png
+    new_sample, reset = explorer._dashboard.box.children[0].children[-2:]
+    new_sample.click()
+    explorer.controls["n"].value = 2
+    assert explorer.readout["seed"] == 1
+    reset.click()
+    assert (explorer.controls["k"].value, explorer.readout["seed"], explorer.png) == (5, 0, first)
+
+
+def test_no_new_sample_button_without_sampling():
+    row = explore.loss()._dashboard.box.children[0].children
+    assert [one.description for one in row if isinstance(one, ipywidgets.Button)] == ["Reset"]
+
+
+def test_an_error_is_shown_and_raised_and_the_next_move_works():
+    explorer = small()
+    first, text = explorer.png, explorer._dashboard.box.children[-1]
+    with pytest.raises(ValueError, match="could not convert"):
+        explorer.controls["k"].value = 7
+    assert "ValueError: could not convert string to float: &#x27;&lt;b&gt;" in text.value
+    assert explorer.png == first
+    explorer.controls["k"].value = 5
+    assert "&lt;ratio&gt; <b>-0.500</b>" in text.value and "esl-error" not in text.value
+    assert explorer.png == first
+
+
+def test_many_moves_leave_no_artists_behind():
+    def artists():
+        gc.collect()
+        return Counter(type(thing) for thing in gc.get_objects() if isinstance(thing, Artist))
+
+    explorer = small()
+    before = artists()
+    for move in range(200):
+        explorer.controls["n"].value = 1 + move % 6
+    assert artists() == before
+
+
+def test_a_dropped_explorer_frees_its_widgets_and_figure():
+    before = live_widgets()
+    figures = [weakref.ref(small()._dashboard._canvas._figure) for _ in range(50)]
+    assert live_widgets() == before
+    assert not any(figure() for figure in figures)
+
+
+def test_running_a_cell_again_closes_what_it_made_but_not_what_it_borrowed(monkeypatch):
+    def now(cell, run):
+        monkeypatch.setattr(_explorer, "_current_run", lambda: (cell, run))
+
+    def shown(explorer):
+        return VIEW in explorer._repr_mimebundle_()[0]
+
+    monkeypatch.setattr(_explorer, "_shown", {})
+    now("a", "1")
+    borrowed = small()
+    now("b", "2")
+    made, lent = small(), small()
+    assert shown(borrowed) and shown(made) and shown(lent)
+    now("c", "3")
+    assert shown(lent)
+    now("b", "4")
+    assert shown(small())
+    assert [shown(borrowed), shown(lent), shown(made)] == [True, True, False]
+
+
+def test_threads_moving_one_explorer_leave_the_right_picture():
+    explorer = explore.knn_regression()
+
+    def drag(name, values):
+        for value in values:
+            explorer.controls[name].value = value
+
+    moves = [("k", range(1, 21)), ("n", range(300, 100, -10))]
+    threads = [threading.Thread(target=drag, args=move) for move in moves]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+    assert explorer.png == explore.knn_regression(k=20, n=110).png

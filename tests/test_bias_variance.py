@@ -1,0 +1,83 @@
+import dataclasses
+
+import numpy as np
+import pytest
+from sklearn.dummy import DummyRegressor
+from sklearn.neighbors import KNeighborsRegressor
+from sklearn.pipeline import make_pipeline
+from sklearn.tree import ExtraTreeRegressor
+
+import eslhelpers as esl
+from eslhelpers import _progress
+
+LINE = esl.RegressionPopulation(lambda X: 3 * X[:, 0], noise_sd=2)
+AT = np.array([[0.0], [0.5]])
+
+
+def fields(result):
+    return np.array(dataclasses.astuple(result))
+
+
+def test_the_sample_mean_has_its_textbook_decomposition():
+    result = esl.bias_variance(DummyRegressor(), LINE, n=10, at=AT, repeats=1500, rng=0)
+    variance = (9 / 3 + 4) / 10
+    assert result.noise.tolist() == [4, 4]
+    assert np.all(np.abs(result.bias2 - [0, 2.25]) < 4 * result.bias2_se)
+    assert np.all(np.abs(result.variance - variance) < 4 * result.variance_se)
+    assert np.all(np.abs(result.epe - 4 - [0, 2.25] - variance) < 4 * result.epe_se)
+
+
+def test_standard_errors_match_the_spread_between_runs():
+    runs = [esl.bias_variance_path([8], LINE, 10, [[0.9]], 50, seed) for seed in range(100)]
+    for name in ["bias2", "variance", "epe"]:
+        spread = np.std([getattr(run, name) for run in runs], ddof=1)
+        claimed = np.sqrt(np.mean([getattr(run, f"{name}_se") ** 2 for run in runs]))
+        assert claimed / spread == pytest.approx(1, abs=4 / np.sqrt(2 * len(runs)))
+
+
+def test_the_path_is_scikit_learn_on_the_same_training_sets():
+    ks = [7, 1, 30]
+    path = esl.bias_variance_path(ks, LINE, n=30, at=AT, repeats=25, rng=4)
+    assert path.epe.shape == (3, 2)
+    for row, k in enumerate(ks):
+        one = esl.bias_variance(KNeighborsRegressor(k), LINE, n=30, at=AT, repeats=25, rng=4)
+        assert fields(path)[:, row] == pytest.approx(fields(one))
+
+
+def test_any_n_jobs_gives_the_same_numbers_even_for_a_random_model():
+    model = make_pipeline(ExtraTreeRegressor(max_depth=2))
+    before = np.random.get_state()[1].copy()  # noqa: NPY002
+    one, two = (esl.bias_variance(model, LINE, at=AT, repeats=45, n_jobs=jobs) for jobs in (1, 2))
+    assert np.array_equal(fields(one), fields(two))
+    assert np.array_equal(np.random.get_state()[1], before)  # noqa: NPY002
+
+
+def test_a_huge_bias_does_not_swamp_a_small_variance():
+    shifted = esl.RegressionPopulation(lambda X: 1e9 * (X[:, 0] == 0), noise_sd=1)
+    result = esl.bias_variance_path([4], shifted, n=4, repeats=400)
+    assert abs(result.variance - 1 / 4) < 4 * result.variance_se < 0.1
+
+
+def test_progress_shows_only_on_a_long_run(monkeypatch, capsys):
+    monkeypatch.delenv("TQDM_DISABLE", raising=False)
+    for patience, shown in [(1e6, False), (0, True)]:
+        monkeypatch.setattr(_progress, "_PATIENCE_SECONDS", patience)
+        esl.bias_variance(DummyRegressor(), LINE, repeats=2)
+        assert ("Training sets" in capsys.readouterr().err) == shown
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"n": 10**9}, "the limit is"),
+        ({"n": 3}, "k = 5 is more than"),
+        ({"repeats": 1}, "repeats must be a whole number, at least 2"),
+        ({"at": [[0, 0]]}, "2 columns"),
+        ({"at": [[np.nan]]}, "at contains NaN"),
+    ],
+)
+def test_bad_requests(changes, message):
+    with pytest.raises(ValueError, match=message):
+        esl.bias_variance_path([5], LINE, **changes)
+    with pytest.raises(ValueError, match=message):
+        esl.bias_variance(esl.KNNRegressor(5), LINE, **changes)
