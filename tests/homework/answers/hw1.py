@@ -1,0 +1,159 @@
+"""Answers to homework 1 that its hidden checks must reject or accept."""
+
+CASES = {
+    "p1_epes": {
+        "wrong": [
+            # Every value of X gets the same weight.
+            """
+def smallest_epes(joint, y_values, actions, loss):
+    costs = joint / joint.sum(axis=1, keepdims=True) @ loss(y_values[:, None], actions)
+    return costs.mean(axis=0).min(), costs.min(axis=1).mean()
+""",
+            # The loss gets its arguments in the wrong order.
+            """
+def smallest_epes(joint, y_values, actions, loss):
+    costs = joint @ loss(actions, y_values[:, None])
+    return costs.sum(axis=0).min(), costs.min(axis=1).sum()
+""",
+            # The predictions are taken from the values of Y.
+            """
+def smallest_epes(joint, y_values, actions, loss):
+    costs = joint @ loss(y_values[:, None], y_values)
+    return costs.sum(axis=0).min(), costs.min(axis=1).sum()
+""",
+        ],
+        "constant": """
+def smallest_epes(joint, y_values, actions, loss):
+    return 1.3, 0.7
+""",
+        "library": None,
+        "right": [
+            """
+def smallest_epes(joint, y_values, actions, loss):
+    def best(chances):
+        return min(sum(c * loss(y, a) for c, y in zip(chances, y_values)) for a in actions)
+    return [best(joint.sum(axis=0)), sum(row.sum() * best(row / row.sum()) for row in joint)]
+""",
+        ],
+    },
+    "p2_batch": {
+        "wrong": [
+            # The two costs are swapped.
+            """
+def best_batch(demands, chances, u, v):
+    order = np.argsort(demands)
+    return demands[order][np.argmax(np.cumsum(chances[order]) >= v / (u + v))]
+""",
+            # The demands are not sorted.
+            """
+def best_batch(demands, chances, u, v):
+    return demands[np.argmax(np.cumsum(chances) >= u / (u + v))]
+""",
+            # The nearest value of F, where the first that is large enough is needed.
+            """
+def best_batch(demands, chances, u, v):
+    order = np.argsort(demands)
+    return demands[order][np.argmin(abs(np.cumsum(chances[order]) - u / (u + v)))]
+""",
+        ],
+        "constant": """
+def best_batch(demands, chances, u, v):
+    return 30
+""",
+        "library": None,
+        "right": [
+            """
+def best_batch(demands, chances, u, v):
+    def cost(a):
+        return chances @ (u * np.maximum(demands - a, 0) + v * np.maximum(a - demands, 0))
+    return min(demands, key=cost)
+""",
+            """
+def best_batch(demands, chances, u, v):
+    return np.quantile(demands, u / (u + v), weights=chances, method="inverted_cdf")
+""",
+        ],
+    },
+    # The wrong answers are the opposite sign, the estimate itself, and no error at all.
+    "p3_peak": {
+        "wrong": ["error_at_peak = 0.22", "error_at_peak = 0.78", "error_at_peak = 0"],
+        "right": ["error_at_peak = -0.16", "error_at_peak = -0.29"],
+    },
+    "p3_edge": {
+        "wrong": ["error_at_edge = -1.02", "error_at_edge = 0.26", "error_at_edge = 0"],
+        "right": ["error_at_edge = 0.92", "error_at_edge = 1.12"],
+    },
+    "p4_collapse": {
+        "wrong": [
+            # W is taken about the overall mean.
+            """
+def collapse(x, y):
+    z, counts = np.unique(x, return_counts=True)
+    return z, counts, [y[x == one].mean() for one in z], np.sum((y - y.mean()) ** 2)
+""",
+            # W adds the groups' variances without their sizes.
+            """
+def collapse(x, y):
+    z, counts = np.unique(x, return_counts=True)
+    return z, counts, [y[x == one].mean() for one in z], sum(y[x == one].var() for one in z)
+""",
+            # Equal inputs are assumed to be adjacent.
+            """
+def collapse(x, y):
+    z, counts = np.unique(x, return_counts=True)
+    groups = np.split(y, counts.cumsum()[:-1])
+    return z, counts, [g.mean() for g in groups], sum(len(g) * g.var() for g in groups)
+""",
+        ],
+        "constant": """
+def collapse(x, y):
+    return [0.5, 2.0], [1, 3], [7.0, 3.0], 14.0
+""",
+        "library": None,
+        "right": [
+            """
+import pandas as pd
+def collapse(x, y):
+    groups = pd.Series(y).groupby(x)
+    counts, averages = groups.size(), groups.mean()
+    return averages.index, counts, averages, y @ y - counts @ averages**2
+""",
+        ],
+    },
+    "p5_fit": {
+        "wrong": [
+            # A point on the threshold is put in class 1.
+            """
+def fit_threshold(x, y, candidates):
+    risks = np.mean((x >= candidates[:, None]) != y, axis=1)
+    return candidates[risks.argmin()], risks.min()
+""",
+            # The number of mistakes in place of their rate.
+            """
+def fit_threshold(x, y, candidates):
+    risks = np.sum((x > candidates[:, None]) != y, axis=1)
+    return candidates[risks.argmin()], risks.min()
+""",
+            # A tie goes to the largest threshold.
+            """
+def fit_threshold(x, y, candidates):
+    risks = np.mean((x > candidates[:, None]) != y, axis=1)
+    return candidates[risks == risks.min()][-1], risks.min()
+""",
+        ],
+        "constant": """
+def fit_threshold(x, y, candidates):
+    return 0.4, 0.2
+""",
+        "library": None,
+        "right": [
+            """
+def fit_threshold(x, y, candidates):
+    def risk(t):
+        return (y[x <= t].sum() + (1 - y[x > t]).sum()) / len(y)
+    best = min(candidates, key=risk)
+    return best, risk(best)
+""",
+        ],
+    },
+}
