@@ -66,8 +66,17 @@ def with_cell(source):
     return lambda course: course.solved().add("setup", source)
 
 
-STUBBORN = "while True:\n        try:\n            while True: math.sqrt(2)\n        except: pass"
-GREEDY = "import time\nheap = []\nfor _ in range(30):\n    heap.append(b'x' * 40_000_000); time.sleep(0.05)"  # noqa: E501
+# Each of these ends by itself, so that a broken limit fails the test and not the machine.
+LOOP = "import time; end = time.time() + 200\n    while time.time() < end: time.sleep(0.01)"
+STUBBORN = """import time; end = time.time() + 200
+    while time.time() < end:
+        try: time.sleep(200)
+        except KeyboardInterrupt: pass"""
+FLOOD = "for _ in range(1000): print('x' * 10**5)"  # 100 MB
+GREEDY = """import time
+heap = []
+for _ in range(30):  # 1.2 GB
+    heap.append(b'x' * 40_000_000); time.sleep(0.05)"""
 
 # name: (how the file is made, status, score out of the 8 automatic points, words in the note)
 CLASS = {
@@ -97,11 +106,11 @@ CLASS = {
     ),
     "constant": (lambda c: c.solved(p2_answer="def square(x):\n    return 9"), "graded", "3", None),
     "syntax": (with_double("def ("), "graded", "5", "p1_answer raised SyntaxError"),
-    "loops": (with_double(inside="while True: pass"), "timeout", "5", "p1_check ran out of time"),
+    "loops": (with_double(inside=LOOP), "timeout", "5", "p1_check ran out of time"),
     "stubborn": (with_double(inside=STUBBORN), "timeout", "5", "p1_check ran out of time"),
     "dies_in_passing": (with_cell("import os\nos._exit(1)"), "crashed", "8", "killed its kernel"),
     "dies_in_answer": (with_double("import os", "os._exit(1)"), "crashed", "", "killed its kernel"),
-    "floods": (with_double("while True: print('x' * 10**5)"), "output", "", "printed too much"),
+    "floods": (with_double(FLOOD), "output", "", "printed too much"),
     "greedy": (with_cell(GREEDY), "memory", "8", "ran out of memory"),
     "not_json": (lambda c: c.solved().bytes()[:-40], "refused", "", "not JSON"),
     "not_a_notebook": (lambda c: b'{"cells": [1]}', "refused", "", "not a notebook"),
