@@ -1,0 +1,99 @@
+"""k-NN and the bias–variance experiment against scikit-learn, and how they scale."""
+
+import tracemalloc
+from collections.abc import Callable, Iterator
+
+import numpy as np
+from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
+
+import eslhelpers as esl
+from benchmarks._report import print_table, seconds
+from eslhelpers._validation import Array
+
+X, Y, MIXTURE = esl.load_mixture()
+WAVE = esl.RegressionPopulation(lambda X: np.sin(4 * X[:, 0]), noise_sd=0.5)
+AT = np.linspace(-1, 1, 100)[:, None]
+ODD_KS, KS = range(1, 152, 2), range(1, 51)
+
+
+def _against(name: str, ours: Callable[[], Array], theirs: Callable[[], Array]) -> list[str]:
+    """Times two ways to the same numbers, and stops if they differ."""
+    results: list[Array] = []
+    slow = seconds(lambda: results.append(theirs()))
+    if slow < 1:
+        slow = seconds(theirs, 7)
+    np.testing.assert_allclose(ours(), results[0], atol=1e-9)
+    fast = seconds(ours, 7)
+    return [name, f"{fast * 1000:,.0f}", f"{slow * 1000:,.0f}", f"{slow / fast:.3g}×"]
+
+
+def _variance_by_refits() -> Array:
+    """On the training sets that `bias_variance_path` draws for rng = 0."""
+    seed, fits = np.random.default_rng(0).integers(2**63), []
+    for repeat in range(200):
+        sample = WAVE.sample(100, np.random.default_rng([seed, repeat]))
+        fits.append([KNeighborsRegressor(k).fit(*sample).predict(AT) for k in KS])
+    return np.var(fits, axis=0)
+
+
+def _one_k(n: int, p: int) -> list[str]:
+    generator = np.random.default_rng(0)
+    inputs, y, queries = (generator.normal(size=size) for size in [(n, p), n, (2000, p)])
+    return _against(
+        f"Fit and predict, k = 5, n = {n:,}, p = {p}, 2,000 queries",
+        lambda: esl.KNNRegressor(5).fit(inputs, y).predict(queries),
+        lambda: KNeighborsRegressor(5).fit(inputs, y).predict(queries),
+    )
+
+
+def speeds() -> Iterator[list[str]]:
+    queries, _ = MIXTURE.sample(10_000, rng=0)
+    yield _against(
+        "`predict_path`, k = 1, 3, …, 151, 200 points, 10,000 queries",
+        lambda: esl.KNNClassifier().fit(X, Y).predict_path(queries, ODD_KS),
+        lambda: np.array([KNeighborsClassifier(k).fit(X, Y).predict(queries) for k in ODD_KS]),
+    )
+    yield _against(
+        "`bias_variance_path`, k = 1…50, n = 100, 100 test points, 200 repeats",
+        lambda: esl.bias_variance_path(KS, WAVE, 100, AT, 200).variance,
+        _variance_by_refits,
+    )
+    yield _one_k(100_000, 2)
+    yield _one_k(7_000, 256)
+
+
+def _working_megabytes(call: Callable[[], object]) -> float:
+    """The peak of what the call allocates, less the result that it returns."""
+    tracemalloc.start()
+    result = call()
+    kept, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    del result
+    return (peak - kept) / 1e6
+
+
+def _tenfold(name: str, run: Callable[[int], object], size: int) -> list[str]:
+    small, large = lambda: run(size), lambda: run(10 * size)
+    ratio = seconds(large, 5) / seconds(small, 5)
+    memory = f"{_working_megabytes(small):.1f} → {_working_megabytes(large):.1f}"
+    return [f"{name}, {size:,} → {10 * size:,}", f"{ratio:.1f}×", memory]
+
+
+def scaling() -> Iterator[list[str]]:
+    queries, model = MIXTURE.sample(100_000, rng=0)[0], esl.KNNClassifier(15).fit(X, Y)
+    line = esl.LeastSquares()
+    yield _tenfold("`predict`, queries", lambda m: model.predict(queries[:m]), 10_000)
+    yield _tenfold(
+        "`predict_path`, queries", lambda m: model.predict_path(queries[:m], ODD_KS), 10_000
+    )
+    yield _tenfold(
+        "`bias_variance`, repeats", lambda m: esl.bias_variance(line, WAVE, 100, AT, m), 200
+    )
+    yield _tenfold(
+        "`bias_variance_path`, repeats", lambda m: esl.bias_variance_path(KS, WAVE, 100, AT, m), 200
+    )
+
+
+if __name__ == "__main__":
+    print_table(["Task", "eslhelpers, ms", "scikit-learn, ms", "Speed-up"], speeds())
+    print_table(["Ten times the work", "Time", "Working memory, MB"], scaling())
