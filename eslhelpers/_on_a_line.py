@@ -50,6 +50,20 @@ class SortedSamples:
         return (flat.take(first + k, axis=-1) - flat.take(first, axis=-1)) / k
 
 
+def knn_gaps_to_wave(x: Array, y: Array, ks: list[int]) -> Array:
+    """E(f̂(X) - sin 4X)² for each k. The fit is a step function, so the integral is exact."""
+    order = x.argsort()
+    x, sums = x[order], np.append(0, y[order].cumsum())
+
+    def gap(k: int) -> float:
+        edges = np.concatenate([[-1], (x[:-k] + x[k:]) / 2, [1]])
+        steps = (sums[k:] - sums[:-k]) / k
+        cross = steps @ np.diff(np.cos(4 * edges)) / 2
+        return (steps**2 @ np.diff(edges) + cross + 1 - np.sin(8) / 8) / 2
+
+    return np.array([gap(k) for k in ks])
+
+
 def polynomial_fits(x: Array, y: Array, top_degree: int) -> list[Legendre]:
     """The least-squares polynomial of every degree up to `top_degree`, from one factorisation."""
     Q, R = np.linalg.qr(np.polynomial.legendre.legvander(x, top_degree))

@@ -34,7 +34,8 @@ def decision_boundary(
 
     By default it opens on the course's 200 points; a larger n or a new sample draws from their
     population. Pass `X` (two columns) and `y` to see your own table, with cross-validated error.
-    Pass their two-class `population` too, and the true error is shown.
+    Pass their two-class `population` too, and the true error is shown. It is a sum over a
+    lattice, good to about 0.001 for n = 200 and 0.003 for n = 1,000.
     """
     if X is None and y is None and population is None:
         X, y, population = load_mixture()
@@ -67,21 +68,34 @@ def _classes_in_turn(X: ArrayLike, y: ArrayLike, pop: MixturePopulation) -> tupl
     return X[order], y[order]
 
 
+def _fine_lattice(population: MixturePopulation, corners: Array) -> tuple[Array, Array]:
+    """Nodes, shape (side, side, 2), and the probability of each class at each.
+
+    The lines lie closest where the points crowd, since that is where the boundary has detail.
+    """
+    side, ticks = _REFINE * (_SIDE - 1) + 1, []
+    for even, means in zip(np.linspace(*corners, 1000).T, population.means.T, strict=True):
+        crowd = np.exp(-((even - means.reshape(-1, 1)) ** 2) / (2 * population.variance)).sum(0)
+        reached = np.cumsum(crowd / crowd.mean() + 0.15)
+        ticks.append(np.interp(np.linspace(reached[0], reached[-1], side), reached, even))
+    nodes = np.stack(np.meshgrid(*ticks), axis=-1)
+    areas = np.outer(np.gradient(ticks[1]), np.gradient(ticks[0])).reshape(-1, 1)
+    masses = areas * np.exp(population._log_joint(nodes.reshape(-1, 2)))
+    return nodes, masses / masses.sum()
+
+
 def _mixture_boundary(
     first_X: Array, first_y: Array, population: MixturePopulation, k: int | None, n: int, seed: int
 ) -> Explorer:
     means, reach = population.means.reshape(-1, 2), 3.2 * np.sqrt(population.variance)
     corners = np.array([means.min(axis=0) - reach, means.max(axis=0) + reach])
-    grid = plots.grid(corners, _SIDE, margin=0)
+    fine, masses = _fine_lattice(population, corners)
+    grid = fine[::_REFINE, ::_REFINE].reshape(-1, 2)
     posterior = population.posterior(grid)
 
     # Risks are sums over a finer lattice, to which the smooth lead is interpolated.
-    fine_side = _REFINE * (_SIDE - 1) + 1
-    places = np.arange(fine_side) / _REFINE
+    places = np.arange(len(fine)) / _REFINE
     refine = np.maximum(1 - np.abs(places[:, None] - np.arange(_SIDE)), 0).astype(np.float32)
-    fine = plots.grid(corners, fine_side, margin=0)
-    masses = np.exp(population._log_joint(fine))
-    masses /= masses.sum()
     all_zero, switch = masses[:, 1].sum(), (masses[:, 0] - masses[:, 1]).astype(np.float32)
 
     def risk(lead: Array) -> float:

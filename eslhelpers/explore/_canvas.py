@@ -76,6 +76,8 @@ class Canvas:
             return [artist for artist in ax.get_children() if artist not in frame]
 
         self._agg.restore_region(self._drawn[-1].pixels)
+        for ax in axes:
+            ax.set_prop_cycle(color=plots._COLOURS)
         try:
             readout = layer(*axes, **given)
             for ax in axes:
@@ -86,7 +88,6 @@ class Canvas:
                 for artist in added(ax):
                     artist.remove()
                 ax.containers.clear()
-                ax.set_prop_cycle(color=plots._COLOURS)
         return readout
 
     def _encode(self) -> bytes:

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from .. import plots
-from .._on_a_line import SortedSamples, midpoints, uniform_and_normal, wave
+from .._on_a_line import SortedSamples, knn_gaps_to_wave, midpoints, uniform_and_normal, wave
 from .._validation import Array
 from ._canvas import Readout
 from ._controls import K_FOLLOWS_N, MAX_N, k_and_n, slider
@@ -35,9 +35,9 @@ def _line(x: Array, y: Array) -> Array:
     return np.polyval(np.polyfit(x, y, 1), X_GRID)
 
 
-def _excess(fits: Array) -> Array:
+def _excess(fit: Array) -> float:
     """How far the EPE of a fit on X_GRID is above the noise."""
-    return np.mean((fits - wave(X_GRID)) ** 2, axis=-1)
+    return float(np.mean((fit - wave(X_GRID)) ** 2))
 
 
 def _draw_fits(ax: Axes, x: Array, y: Array, knn: Array, line: Array) -> None:
@@ -61,10 +61,10 @@ def knn_regression(
     def draw(left: Axes, right: Axes, k: int, n: int, noise: float, seed: int) -> Readout:
         x, y = wave_sample(n, seed, noise)
         ks = sorted({k, *spread_of_ks(n, 60)})
-        here, fits, line = ks.index(k), _knn(x, y, X_GRID, ks), _line(x, y)
-        epe, line_epe = noise**2 + _excess(fits), noise**2 + float(_excess(line))
+        here, line = ks.index(k), _line(x, y)
+        epe, line_epe = noise**2 + knn_gaps_to_wave(x, y, ks), noise**2 + _excess(line)
         training = np.mean((_knn(x, y, x, ks) - y) ** 2, axis=1)
-        _draw_fits(left, x, y, fits[here], line)
+        _draw_fits(left, x, y, _knn(x, y, X_GRID, [k])[0], line)
         right.axhline(noise**2, **plots.TRUTH)
         right.axhline(line_epe, **plots.LEAST_SQUARES)
         right.plot(ks, training, **plots.TRAINING)
@@ -126,14 +126,15 @@ def consistency(n: int = 100, a: float = 0.5, seed: int = 0) -> Explorer:
         k = round(len(x) ** a)
         knn, line = _knn(x, y, X_GRID, [k])[0], _line(x, y)
         _draw_fits(left, x, y, knn, line)
-        mark(right, len(x), float(_excess(knn)), color=plots.GREEN)
+        (gap,) = knn_gaps_to_wave(x, y, [k])
+        mark(right, len(x), gap, color=plots.GREEN)
         slope = 3 * np.mean(X_GRID * wave(X_GRID))
         return {
             "k": k,
             "k/n": k / len(x),
-            "k-NN gap": float(_excess(knn)),
-            "least squares gap": float(_excess(line)),
-            "gap of the best line": float(_excess(slope * X_GRID)),
+            "k-NN gap": gap,
+            "least squares gap": _excess(line),
+            "gap of the best line": _excess(slope * X_GRID),
         }
 
     return Explorer(

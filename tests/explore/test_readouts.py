@@ -13,7 +13,7 @@ from eslhelpers import explore, plots
 from eslhelpers._nested_cubes import NestedCubes
 from eslhelpers.explore._shared import wave_sample
 
-LINE = np.linspace(-1, 1, 8001)[:, None]
+LINE = np.linspace(-1, 1, 80_001)[:, None]
 WAVE = np.sin(4 * LINE[:, 0])
 K_AND_N = [(1, 10), (10, 10), (14, 200), (1, 1000), (1000, 1000)]
 
@@ -96,7 +96,7 @@ def test_decision_boundary(k, n, drawn):
     assert np.bincount(y).tolist() == [n // 2, n // 2]
     assert readout["training error"] == np.mean(KNeighborsClassifier(k).fit(X, y).predict(X) != y)
     knn, line = esl.KNNClassifier(k).fit(X, y), esl.LeastSquaresClassifier().fit(X, y)
-    assert readout["test error"] == pytest.approx(population.risk(knn), abs=2e-3)
+    assert readout["test error"] == pytest.approx(population.risk(knn), abs=max(1e-3, 3.5e-6 * n))
     assert readout["least squares test error"] == pytest.approx(population.risk(line), abs=1e-3)
     assert readout["Bayes risk"] == pytest.approx(population.bayes_risk(), abs=3e-4)
 
