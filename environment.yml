@@ -19,6 +19,7 @@ dependencies:
   - scikit-learn>=1.6
   - joblib>=1.4
   - tqdm>=4.66
+  - notebook # for nbgrader; from pip it would replace conda's JupyterLab with its own
   - pip
   - pip:
       - --editable .[dev]

@@ -3,6 +3,7 @@
 import argparse
 import sys
 from importlib.metadata import version
+from itertools import pairwise
 from pathlib import Path
 from typing import NoReturn
 
@@ -19,10 +20,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 def main(argv: list[str] | None = None) -> int:
-    parser = _parser()
-    args, args.lab_options = parser.parse_known_args(argv)
-    if args.lab_options and (args.command != "start" or args.copy_only):
-        parser.error(f"unrecognized arguments: {' '.join(args.lab_options)}")
+    args = _parse(sys.argv[1:] if argv is None else argv)
     try:
         return args.run(args) or 0
     except KeyboardInterrupt:
@@ -38,6 +36,18 @@ def main(argv: list[str] | None = None) -> int:
     return 1
 
 
+def _parse(argv: list[str]) -> argparse.Namespace:
+    parser = _parser()
+    args, args.lab_options = parser.parse_known_args(argv)
+    if args.lab_options and (args.command != "start" or args.copy_only):
+        parser.error(f"unrecognized arguments: {' '.join(args.lab_options)}")
+    for option, word in pairwise(argv):
+        # Or `start --port 9000` would copy the course to a folder named 9000.
+        if option in args.lab_options and "=" not in option and Path(word) == args.folder:
+            parser.error(f"put DIR before {option}, or write {option}={word}")
+    return args
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="eslhelpers",
@@ -49,7 +59,12 @@ def _parser() -> argparse.ArgumentParser:
     epilog = "Other options go to JupyterLab, written like --port=9000."
     start = commands.add_parser("start", help=summary, description=summary, epilog=epilog)
     start.add_argument(
-        "folder", nargs="?", type=Path, default="esl-course", metavar="DIR", help="(%(default)s)"
+        "folder",
+        nargs="?",
+        type=Path,
+        default="esl-course",
+        metavar="DIR",
+        help="your working folder (default: %(default)s)",
     )
     start.add_argument("--copy-only", action="store_true", help="stop after copying")
     start.set_defaults(run=_start)
@@ -68,7 +83,7 @@ def _parser() -> argparse.ArgumentParser:
 def _start(args: argparse.Namespace) -> None:
     folder = args.folder.expanduser().resolve()
     copied, kept = copy_course(course_folder("notebooks"), folder)
-    print(f"Copied {len(copied)} notebooks to {folder}")
+    print(f"Copied {len(copied)} notebook{'' if len(copied) == 1 else 's'} to {folder}")
     for name in kept:
         print(f"Kept your version of {name}")
     if kept:

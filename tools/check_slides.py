@@ -12,7 +12,7 @@ from typing import Any
 
 from PIL import Image, ImageDraw
 
-from tools.lab import Notebook, chromium, open_notebook, serve
+from tools.lab import Notebook, chromium, open_notebook, run_script, serve
 
 _OVERFLOWS = """async () => {
     const cells = [...document.querySelectorAll(".jp-deck-mod-onscreen")];
@@ -59,7 +59,7 @@ def visit_slides(notebook: Notebook) -> Iterator[list[str]]:
     for number, shown in enumerate(slides(cells), 1):
         notebook.cell(shown[-1])
         opening = cells[shown[0]]["source"].partition("\n")[0][:50]
-        overflows = notebook.page.evaluate(_OVERFLOWS)
+        overflows = run_script(notebook.page, _OVERFLOWS)
         yield [f"slide {number} ({opening}) {overflow}" for overflow in overflows]
 
 

@@ -15,7 +15,7 @@ import sys
 import tempfile
 import time
 import urllib.request
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -25,8 +25,28 @@ from urllib.parse import quote
 from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
 PATIENCE_SECONDS = 180  # generous: a busy machine must not fail a test
+_RUN_SECONDS = 600  # long enough to run a whole lesson
 BROWSER_NAMES = ("chromium", "chromium-browser", "google-chrome")
 _PANEL = "window.jupyterapp.shell.currentWidget"
+
+
+def wait_until(condition: Callable[[], object], what: str) -> None:
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not condition():
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"waited {PATIENCE_SECONDS} s for {what}")
+        time.sleep(0.1)
+
+
+def run_script(page: Page, function: str, argument: object = None) -> Any:
+    """Call a JavaScript function. Playwright's own `evaluate` would wait for it for ever."""
+    return page.evaluate(
+        f"""argument => new Promise((done, fail) => {{
+            setTimeout(fail, {_RUN_SECONDS * 1000}, Error("no answer in {_RUN_SECONDS} s"));
+            Promise.resolve(({function})(argument)).then(done, fail);
+        }})""",
+        argument,
+    )
 
 
 def find_chromium() -> str | None:
@@ -98,14 +118,24 @@ def _write_settings(home: Path, subshell: bool | None, dark: bool) -> None:
 
 def await_server(process: subprocess.Popen[bytes], home: Path) -> dict[str, Any]:
     """What a starting server announces about itself: `url`, `token`, `root_dir`."""
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while process.poll() is None and time.monotonic() < deadline:
-        # The server writes this page after its .json file, so by then that file is whole.
-        if any((home / "runtime").glob("jpserver-*-open.html")):
-            (announcement,) = (home / "runtime").glob("jpserver-*.json")
-            return json.loads(announcement.read_text(encoding="utf-8"))
-        time.sleep(0.1)
-    raise RuntimeError("JupyterLab did not start:\n" + (home / "log").read_text(encoding="utf-8"))
+    runtime = home / "runtime"
+    # The server writes this page after its .json file, so by then that file is whole.
+    wait_until(
+        lambda: process.poll() is not None or any(runtime.glob("jpserver-*-open.html")),
+        "JupyterLab to start",
+    )
+    if process.poll() is not None:
+        raise RuntimeError("JupyterLab stopped:\n" + (home / "log").read_text(encoding="utf-8"))
+    (announcement,) = runtime.glob("jpserver-*.json")
+    return json.loads(announcement.read_text(encoding="utf-8"))
+
+
+def stop(process: subprocess.Popen[bytes]) -> None:
+    process.terminate()
+    try:
+        process.wait(PATIENCE_SECONDS)
+    finally:
+        process.kill()
 
 
 @contextmanager
@@ -129,8 +159,7 @@ def serve(folder: Path, *, subshell: bool | None = None, dark: bool = False) -> 
         try:
             yield Server(Path(folder), await_server(process, home)["url"], token, environment)
         finally:
-            process.terminate()
-            process.wait()
+            stop(process)
 
 
 @dataclass(frozen=True)
@@ -141,11 +170,12 @@ class Notebook:
 
     def command(self, name: str) -> None:
         """Run one of JupyterLab's commands, such as "notebook:run-cell", to its end."""
-        self.page.evaluate("async name => { await window.jupyterapp.commands.execute(name) }", name)
+        run_script(self.page, "async name => { await jupyterapp.commands.execute(name) }", name)
 
     def cell(self, index: int) -> Locator:
         """Select a cell and scroll to it."""
-        self.page.evaluate(
+        run_script(
+            self.page,
             f"""async index => {{
                 const notebook = {_PANEL}.content;
                 notebook.deselectAll();
@@ -176,7 +206,8 @@ class Notebook:
 
     def evaluate(self, expression: str) -> str:
         """The repr of a Python expression in the kernel, once the kernel gets to it."""
-        result = self.page.evaluate(
+        result = run_script(
+            self.page,
             f"""async value => {{
                 const request = {{code: "", silent: true, user_expressions: {{value}}}};
                 const kernel = {_PANEL}.sessionContext.session.kernel;
@@ -218,13 +249,14 @@ def open_notebook(
                 ?.connectionStatus === "connected" """,
             polling=100,
         )
-        page.evaluate(
+        run_script(
+            page,
             f"""async () => {{
                 await window.jupyterapp.restored;
                 await {_PANEL}.revealed;
                 await {_PANEL}.sessionContext.session.kernel.info;
                 window.jupyterapp.shell.collapseLeft();
-            }}"""
+            }}""",
         )
         page.locator("#jupyterlab-splash").wait_for(state="detached")
         yield Notebook(page)

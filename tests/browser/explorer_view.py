@@ -8,8 +8,16 @@ from tools.lab import Notebook
 from tools.store_notebooks import WIDGET_VIEW
 
 _DIGEST = """async image => {
-    await image.decode();
-    const bytes = await (await fetch(image.src)).arrayBuffer();
+    const read = async tries => {
+        try {
+            await image.decode();
+            return await (await fetch(image.src)).arrayBuffer();
+        } catch (error) {  // the next picture arrived meanwhile
+            if (tries === 1) throw error;
+            return read(tries - 1);
+        }
+    };
+    const bytes = await read(10);
     const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
     return [...digest].map(byte => byte.toString(16).padStart(2, "0")).join("");
 }"""

@@ -23,7 +23,8 @@ LEAST_CONTRAST = """box => {
         return (Math.max(...pair) + 0.05) / (Math.min(...pair) + 0.05);
     }));
 }"""
-CLIPPED = """box => [box.closest(".jp-OutputArea-output"), box, ...box.querySelectorAll("label, button")]
+CLIPPED = """box => [box.closest(".jp-OutputArea-output"), box]
+    .concat(...box.querySelectorAll("label, button"))
     .filter(node => node.scrollWidth > node.clientWidth + 1).map(node => node.textContent)"""
 PICTURE = """image => {
     const canvas = document.createElement("canvas");

@@ -1,5 +1,5 @@
 from eslhelpers._export import export_course
-from tools.lab import PATIENCE_SECONDS, page_faults
+from tools.lab import PATIENCE_SECONDS, page_faults, run_script
 from tools.store_notebooks import NOTEBOOKS
 
 
@@ -14,7 +14,7 @@ def test_every_page_typesets_with_no_network(browser, tmp_path):
     assert links
     for link in links:
         page.goto(link)
-        page.evaluate("new Promise(done => MathJax.Hub.Queue(done))")
+        run_script(page, "() => new Promise(done => MathJax.Hub.Queue(done))")
         assert page.locator(".MathJax").count() > 0, link
         assert page_faults(page) == [], link
     assert set(failed) <= {"about:blank"}  # MathJax measures text against a blank font

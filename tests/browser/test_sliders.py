@@ -3,6 +3,7 @@
 import pytest
 
 from tests.browser.explorer_view import ExplorerView
+from tools.lab import wait_until
 
 SET_UP = """
 import hashlib, io, pathlib, threading
@@ -56,11 +57,8 @@ def settles_on_its_value(view):
     """Wait until the picture is the one that a new explorer draws for the slider's value."""
     k = round(float(view.sliders.first.get_attribute("aria-valuenow")))
     expected = view.notebook.evaluate(f"digest(esl.explore.decision_boundary(k={k}).png)")
-    while True:
-        source = view.image.get_attribute("src")
-        if repr(view.digest()) == expected:
-            return k
-        view.wait_for_new_picture(source)
+    wait_until(lambda: repr(view.digest()) == expected, f"the picture for k = {k}")
+    return k
 
 
 @both_threads
@@ -86,8 +84,7 @@ def test_dragging_while_a_cell_draws_corrupts_neither(run_cells, tmp_path, subsh
     notebook = run_cells(SET_UP, EXPLORER, DRAW_UNTIL_TOLD, subshell=subshell)
     (tmp_path / "keep drawing").touch()
     notebook.run_cell(2, wait=False)
-    while not (tmp_path / "started").exists():
-        assert notebook.faults() == []
+    wait_until((tmp_path / "started").exists, "the cell to start drawing")
     view = ExplorerView.in_cell(notebook, 1)
     source = view.image.get_attribute("src")
     view.drag(view.sliders.first, pixels=100, steps=40)

@@ -1,0 +1,68 @@
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from eslhelpers._cli import main
+
+ROOT = Path(__file__).parents[1]
+COMMANDS = [[], ["start"], ["export"], ["release"], ["grade"]]
+MASTER = str(ROOT / "notebooks/solutions/hw1.ipynb")
+
+
+@pytest.fixture(autouse=True)
+def elsewhere(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def status(argv):
+    try:
+        return main(argv)
+    except SystemExit as stop:
+        return stop.code
+
+
+@pytest.mark.parametrize("command", COMMANDS, ids=str)
+def test_help_and_version(command, capsys):
+    assert status([*command, "--help"]) == 0
+    assert " ".join(["eslhelpers", *command, "[-h]"]) in capsys.readouterr().out
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    assert status([*command, "--version"]) == 0
+    assert capsys.readouterr().out == project["version"] + "\n"
+
+
+@pytest.mark.parametrize(
+    "argv, cause",
+    [
+        ([], "required: COMMAND"),
+        (["begin"], "invalid choice"),
+        (["export"], "required: DIR"),
+        (["export", "site", "--pdf"], "--pdf"),
+        (["export", "a file"], "a file is a file"),
+        (["start", "a file"], "a file is a file"),
+        (["start", "a file/course"], "a file"),
+        (["start", "--copy-only", "--port=9000"], "--port=9000"),
+        (["start", "--port", "9000"], "write --port=9000"),
+        (["release", "nonesuch.ipynb", "--out", "out"], "nonesuch.ipynb"),
+    ],
+)
+def test_an_error_is_one_line_and_writes_nothing(argv, cause, tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr("eslhelpers._cli.open_lab", lambda *_: pytest.fail("opened JupyterLab"))
+    (tmp_path / "a file").touch()
+    assert status(argv) in (1, 2)
+    (line,) = capsys.readouterr().err.splitlines()
+    assert line.startswith("eslhelpers")
+    assert cause in line
+    assert [path.name for path in tmp_path.iterdir()] == ["a file"]
+
+
+@pytest.mark.parametrize("argv", [["release", MASTER], ["grade", MASTER, "."]], ids=lambda a: a[0])
+def test_a_missing_extra_says_how_to_install_it(argv):
+    script = "import runpy, sys; sys.modules['nbgrader'] = None; runpy.run_module('eslhelpers')"
+    command = [sys.executable, "-c", script, *argv, "--out", "out"]
+    result = subprocess.run(command, capture_output=True, text=True, timeout=600)
+    assert result.returncode == 1
+    (line,) = result.stderr.splitlines()
+    assert line.endswith('-m pip install "eslhelpers[instructor]"')

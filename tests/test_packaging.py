@@ -1,0 +1,64 @@
+import os
+import subprocess
+import sys
+import tomllib
+import zipfile
+from pathlib import Path
+
+import pytest
+import yaml
+from hatchling.builders.wheel import WheelBuilder
+
+ROOT = Path(__file__).parents[1]
+
+
+def names(pattern):
+    files = (path for path in ROOT.glob(pattern) if path.is_file())
+    found = {path.relative_to(ROOT).as_posix() for path in files}
+    return {name for name in found if "__pycache__" not in name and "/." not in name}
+
+
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    folder = str(tmp_path_factory.mktemp("dist"))
+    (path,) = WheelBuilder(str(ROOT)).build(directory=folder, versions=["standard"])
+    with zipfile.ZipFile(path) as archive:
+        yield archive
+
+
+def test_the_wheel_has_the_package_data_lessons_and_homework_but_no_solutions(wheel):
+    course = names("data/*") | names("notebooks/0*.ipynb") | names("notebooks/homework/*.ipynb")
+    expected = names("eslhelpers/**/*") | {f"eslhelpers/_course/{name}" for name in course}
+    packed = {name for name in wheel.namelist() if not name.startswith("eslhelpers-")}
+    assert packed == expected
+    for name in packed:
+        if name.endswith(".ipynb"):
+            assert b"BEGIN SOLUTION" not in wheel.read(name), name
+            assert b"BEGIN HIDDEN TESTS" not in wheel.read(name), name
+
+
+def test_the_wheel_has_the_settings_for_lecture_mode(wheel):
+    settings = ".data/data/share/jupyter/lab/settings/overrides.d/eslhelpers.json5"
+    assert any(name.endswith(settings) for name in wheel.namelist())
+
+
+def test_the_wheel_finds_its_data_and_lessons_away_from_the_clone(wheel, tmp_path):
+    wheel.extractall(tmp_path / "installed")
+    script = """
+import eslhelpers, eslhelpers._cli
+assert "installed" in eslhelpers.__file__
+assert eslhelpers.load_mixture()[0].shape == (200, 2)
+eslhelpers._cli.main(["start", "notebooks", "--copy-only"])
+"""
+    environment = os.environ | {"PYTHONPATH": str(tmp_path / "installed")}
+    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, env=environment, check=True)
+    copied = {path.relative_to(tmp_path).as_posix() for path in tmp_path.glob("notebooks/**/*.*")}
+    assert copied == names("notebooks/0*.ipynb") | names("notebooks/homework/*.ipynb")
+
+
+def test_environment_yml_is_in_step_with_pyproject_toml():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    *conda, from_pip = yaml.safe_load((ROOT / "environment.yml").read_text())["dependencies"]
+    expected = [name.replace("matplotlib", "matplotlib-base") for name in project["dependencies"]]
+    assert conda == [f"python{project['requires-python']}", *expected, "notebook", "pip"]
+    assert from_pip == {"pip": ["--editable .[dev]"]}

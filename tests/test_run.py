@@ -1,0 +1,109 @@
+"""run.py with the real venv and pip, on a small project that installs without a network."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+PYPROJECT = '[build-system]\nrequires = []\nbuild-backend = "backend"\nbackend-path = ["."]\n'
+BACKEND = r'''
+import pathlib, zipfile
+
+REPORT = """
+import json, os, sys
+report = {"program": __spec__.name, "prefix": sys.prefix, "cwd": os.getcwd(), "argv": sys.argv[1:]}
+print(json.dumps(report))
+sys.exit(7 if "--fail" in sys.argv else 0)
+"""
+
+def build_editable(folder, config_settings=None, metadata_directory=None):
+    if pathlib.Path("cut off").exists():
+        raise KeyboardInterrupt
+    with zipfile.ZipFile(f"{folder}/course-1-py3-none-any.whl", "w") as wheel:
+        wheel.writestr("pytest.py", REPORT)
+        wheel.writestr("jupyterlab.py", REPORT)
+        wheel.writestr("course-1.dist-info/RECORD", "")
+        wheel.writestr("course-1.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n")
+        about = "Metadata-Version: 2.1\nName: course\nVersion: 1\nProvides-Extra: dev\n"
+        wheel.writestr("course-1.dist-info/METADATA", about)
+    return "course-1-py3-none-any.whl"
+'''
+
+
+def make_clone(parent):
+    clone = parent.resolve() / "a folder with spaces"
+    clone.mkdir()
+    shutil.copy(ROOT / "run.py", clone)
+    (clone / "pyproject.toml").write_text(PYPROJECT)
+    (clone / "backend.py").write_text(BACKEND)
+    return clone
+
+
+def run(clone, *arguments):
+    return subprocess.run(
+        [sys.executable, clone / "run.py", *arguments],
+        cwd=clone.parent,
+        env=os.environ | {"PIP_NO_INDEX": "1"},
+        capture_output=True,
+        text=True,
+        timeout=600,
+    )
+
+
+def launched(result):
+    assert result.returncode == 0, result.stderr
+    return json.loads(result.stdout.splitlines()[-1])
+
+
+@pytest.fixture(scope="module")
+def clone(tmp_path_factory):
+    clone = make_clone(tmp_path_factory.mktemp("run"))
+    assert "Successfully installed course" in run(clone).stdout
+    return clone
+
+
+def test_opens_lesson_1_from_its_own_environment_and_passes_arguments_on(clone):
+    lab = launched(run(clone, "--port=9000", "two words"))
+    assert (lab["program"], Path(lab["prefix"])) == ("jupyterlab", clone / ".venv")
+    assert lab["argv"][-2:] == ["--port=9000", "two words"]
+    assert f"--ServerApp.root_dir={clone / 'notebooks'}" in lab["argv"]
+    first_lesson = min(ROOT.glob("notebooks/0*.ipynb")).name
+    assert f"--LabApp.default_url=/lab/tree/{first_lesson}" in lab["argv"]
+
+
+def test_runs_the_tests_in_the_clone_and_gives_their_exit_status(clone):
+    tests = launched(run(clone, "test", "-k", "this or that"))
+    assert (tests["program"], Path(tests["cwd"])) == ("pytest", clone)
+    assert tests["argv"] == ["-k", "this or that"]
+    assert run(clone, "test", "--fail").returncode == 7
+
+
+def test_installs_again_only_when_the_requirements_change(clone):
+    assert "Installing" not in run(clone).stdout
+    (clone / "pyproject.toml").write_text(PYPROJECT + "# changed\n")
+    assert "Successfully installed course" in run(clone).stdout
+    assert "Installing" not in run(clone).stdout
+
+
+def test_an_interrupted_install_starts_afresh(tmp_path):
+    clone = make_clone(tmp_path)
+    (clone / "cut off").touch()
+    result = run(clone)
+    assert result.returncode == 1
+    assert result.stderr.endswith("Run the same command to try again.\n")
+
+    (clone / "cut off").unlink()
+    (clone / ".venv" / "half a package").touch()
+    assert launched(run(clone))["program"] == "jupyterlab"
+    assert not (clone / ".venv" / "half a package").exists()
+
+
+def test_help_installs_nothing(tmp_path):
+    clone = make_clone(tmp_path)
+    assert "python run.py test" in run(clone, "--help").stdout
+    assert not (clone / ".venv").exists()
