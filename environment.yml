@@ -8,6 +8,7 @@ dependencies:
   - numpy>=2.0
   - scipy>=1.13
   - matplotlib-base>=3.9
+  - contourpy>=1.2.1
   - pillow>=10.0
   - ipywidgets>=8.1
   - ipython>=8.24

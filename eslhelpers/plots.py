@@ -8,9 +8,12 @@ import matplotlib as mpl
 import matplotlib.style
 import numpy as np
 import pandas as pd
+from contourpy import ContourGenerator, contour_generator
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
-from matplotlib.patches import Patch
+from matplotlib.patches import Patch, PathPatch
+from matplotlib.path import Path
 from matplotlib.ticker import NullLocator, StrMethodFormatter
 from numpy.typing import ArrayLike
 from scipy.ndimage import gaussian_filter
@@ -149,19 +152,29 @@ def _square(values: ArrayLike) -> Array:
     return values.reshape(side, side, *values.shape[1:])
 
 
+# ax.contour and ax.contourf would take a third of a slider's step, mostly on colour maps.
+def _contours(grid: Array, surface: Array) -> ContourGenerator:
+    return contour_generator(
+        *_square(grid).transpose(2, 0, 1),
+        surface,
+        line_type="ChunkCombinedNan",
+        fill_type="ChunkCombinedCode",
+    )
+
+
+def _add_over_grid(ax: Axes, artist: Artist, grid: Array) -> None:
+    corners = grid[[0, -1]]
+    artist.sticky_edges.x[:], artist.sticky_edges.y[:] = corners.T
+    ax.add_artist(artist)
+    ax.update_datalim(corners)
+    ax.autoscale_view(tight=True)
+
+
 def boundary(ax: Axes, grid: Array, values: ArrayLike, level: float = 0.5, **style: Any) -> None:
     """The curve on which `values`, one for each grid point, cross `level`."""
-    surface, style = _square(values), {**TRUTH, **style}
-    if surface.min() <= level < surface.max():
-        ax.contour(
-            *_square(grid).transpose(2, 0, 1),
-            surface,
-            [level],
-            colors=style["color"],
-            linestyles=style["linestyle"],
-            linewidths=style["linewidth"],
-            algorithm="serial",
-        )
+    ((curve,),) = _contours(grid, _square(values)).lines(level)
+    if curve is not None:
+        _add_over_grid(ax, Line2D(*np.transpose(curve), **{**TRUTH, **style}), grid)
 
 
 def regions(ax: Axes, grid: Array, predictions: ArrayLike) -> None:
@@ -180,14 +193,9 @@ def regions(ax: Axes, grid: Array, predictions: ArrayLike) -> None:
         rivals = scores[:code] + scores[code + 1 :] or [np.zeros_like(score)]
         lead = score - np.max(rivals, axis=0)
         if lead.max() > 0:
-            ax.contourf(
-                *_square(grid).transpose(2, 0, 1),
-                lead,
-                [0, np.inf],
-                colors=_class_style(code)["color"],
-                alpha=0.2,
-                algorithm="serial",
-            )
+            (corners,), (codes,) = _contours(grid, lead).filled(0, np.inf)
+            tint = {"facecolor": _class_style(code)["color"], "alpha": 0.2, "linewidth": 0}
+            _add_over_grid(ax, PathPatch(Path(corners, codes), **tint), grid)
         if code > 0:
             boundary(ax, grid, lead.ravel(), 0, color="#333333", linestyle="-", linewidth=1.4)
 

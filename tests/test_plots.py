@@ -32,12 +32,12 @@ def test_each_region_has_its_class_colour(ax, as_scores):
 
 def test_the_boundary_lies_at_the_level(ax):
     plots.boundary(ax, GRID, GRID[:, 0] + 2 * GRID[:, 1], level=2.55)
-    assert ax.collections[0].get_paths()[0].vertices @ [1, 2] == pytest.approx(2.55)
+    assert ax.lines[0].get_xydata() @ [1, 2] == pytest.approx(2.55)
 
 
 def test_no_boundary_where_one_class_always_wins(ax):
     plots.boundary(ax, GRID, np.ones(len(GRID)))
-    assert not ax.collections
+    assert not ax.lines
 
 
 def test_classes_differ_by_marker_and_colour(ax):

@@ -1,7 +1,6 @@
 """A picture drawn in layers, of which only those that changed are drawn again."""
 
 import inspect
-import io
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -10,9 +9,9 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from PIL import Image
 
 from .. import plots
+from ._png import encode_png
 
 Readout = dict[str, float]
 Layer = Callable[..., Readout | None]
@@ -92,10 +91,7 @@ class Canvas:
 
     def _encode(self) -> bytes:
         self._agg.restore_region(self._drawn[-1].pixels)
-        picture = Image.frombuffer("RGBA", (WIDTH, HEIGHT), self._agg.buffer_rgba())
-        file = io.BytesIO()
-        picture.convert("RGB").save(file, "png", compress_level=1)
-        return file.getvalue()
+        return encode_png(self._agg.buffer_rgba())
 
     def close(self) -> None:
         """Free the pixels now: a figure is a reference cycle, and would linger."""
