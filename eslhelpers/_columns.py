@@ -10,6 +10,7 @@ from ._validation import Array
 MAX_LEVELS = 100
 EMPTY = "(empty)"
 
+_ISO_DATE = r"\d{4}-\d\d-\d\d(?:[T ]\d.*)?"  # the one spelling that cannot be misread
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 # Text that would be misread as categories: its pattern, what it is, and the cure.
 _NOT_CATEGORIES = [
@@ -26,9 +27,10 @@ _NOT_CATEGORIES = [
         "Convert it with pd.to_datetime(…, format=…), or drop it.",
     ),
     (
-        r"[-+−(]?[$€£¥]?\s?[-+−]?\d[\d.,'’\s]*[%$€£¥]?\)?",
+        r"[-+−(]?[$€£¥]?\s?[-+−]?\d[\d.,'’\s]*[%$€£¥]?[-)]?",
         "numbers as text",
-        "Remove the signs and separators with .str.replace, then use pd.to_numeric.",
+        'With .str.replace, remove the units and separators and write each negative with a "-"; '
+        "then use pd.to_numeric.",
     ),
 ]
 
@@ -101,14 +103,28 @@ def _numbers(name: str, cells: pd.Series) -> Column:
     return Column(name, values)
 
 
+def _iso_dates(name: str, text: pd.Series) -> Column:
+    dates = pd.to_datetime(text, format="ISO8601", utc=True, errors="coerce")
+    bad = text.notna().to_numpy() & dates.isna().to_numpy()
+    if bad.any():
+        raise ValueError(
+            f"Column {name!r} holds dates, but {text[bad].iloc[0]!r} is not one. Correct or empty "
+            f"the cell in {where(text, bad)}."
+        )
+    return read_column(name, dates)
+
+
 def _read_text(name: str, cells: pd.Series) -> Column:
     text = as_text(cells)
     numbers = pd.to_numeric(text, errors="coerce")
-    words = text[text.notna().to_numpy() & numbers.isna().to_numpy()]
+    is_word = text.notna().to_numpy() & numbers.isna().to_numpy()
+    words = text[is_word]
     if words.empty:
         return _numbers(name, numbers)
 
     distinct = pd.Series(words.unique(), dtype=object)
+    if distinct.str.fullmatch(_ISO_DATE).all():
+        return _iso_dates(name, text)
     otherwise = 'If its values are categories, say so with .astype("category").'
     for pattern, what, cure in _NOT_CATEGORIES:
         matches = distinct[distinct.str.fullmatch(pattern, case=False)]
@@ -119,8 +135,8 @@ def _read_text(name: str, cells: pd.Series) -> Column:
     if numbers.count() > len(words) or numbers.nunique() > len(distinct):
         word = words.iloc[0]
         raise ValueError(
-            f"Column {name!r} holds numbers, but also text such as {word!r} (index "
-            f"{words.index[0]}). Correct it or, if it marks an empty cell, read the file with "
-            f"pd.read_csv(…, na_values=[{word!r}]). {otherwise}"
+            f"Column {name!r} holds numbers, but also text such as {word!r}, in "
+            f"{where(cells, is_word)}. Correct it or, if it marks an empty cell, read the file "
+            f"with pd.read_csv(…, na_values=[{word!r}]). {otherwise}"
         )
     return categories(name, cells)

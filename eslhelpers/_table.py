@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from ._columns import Column, as_text, categories, read_column, where
+from ._columns import EMPTY, Column, as_text, categories, read_column, where
 from ._validation import Array
 
 REGRESSION, CLASSIFICATION = "regression", "classification"
@@ -51,6 +51,9 @@ def remarks(table: Table) -> list[str]:
         name, empty = f"Column {column.name!r}", np.isnan(column.values).sum()
         if column.levels:
             said.append(f"{name}: {len(column.levels)} categories, one 0/1 column for each.")
+        if EMPTY in column.levels:
+            blank = np.sum(column.values == column.levels.index(EMPTY))
+            said.append(f"{name}: {blank:,} empty, kept as a category of their own.")
         if column.is_date:
             said.append(f"{name}: dates, used as time in years.")
         if empty == len(table.y):
@@ -93,6 +96,12 @@ def _check_layout(X: pd.DataFrame, y: pd.DataFrame) -> None:
                     f"Column {name!r} looks like several columns read as one. "
                     f"Read the file with pd.read_csv(…, sep={separator!r})."
                 )
+    unnamed = [name for name in map(str, [*X.columns, *y.columns]) if name.startswith("Unnamed: ")]
+    if len(unnamed) > X.shape[1] / 2 and len(unnamed) > 1 and X.notna().any().all():
+        raise ValueError(
+            f"Most columns have no name, such as {unnamed[0]!r}. If the file has a title above its "
+            "column names, skip that with pd.read_csv(…, skiprows=1); otherwise name the columns."
+        )
     if y.shape[1] != 1:
         raise ValueError(f"y has {y.shape[1]} columns. Pass the one column to predict.")
     if X.shape[1] == 0:
@@ -130,7 +139,8 @@ def _read_target(name: str, cells: pd.Series, task: str | None) -> Column:
     if empty.any():
         raise ValueError(
             f"Column {name!r} (y) is empty in {where(cells, empty)}. Fill these in, or "
-            f"remove them from the table first: table.dropna(subset=[{name!r}])."
+            f"remove them from the table first: table.dropna(subset=[{name!r}]). If a class is "
+            'called "None" or "NA", use pd.read_csv(…, keep_default_na=False, na_values="").'
         )
     if task == REGRESSION:
         column = read_column(name, cells.astype(object))

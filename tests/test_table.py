@@ -46,7 +46,17 @@ def test_text_and_categoricals_become_levels(cells, levels):
     assert column(pd.concat([pd.Series(cells)] * 6, ignore_index=True)).levels == levels
 
 
-@pytest.mark.parametrize("cells", [DAYS, DAYS.tz_localize("UTC"), DAYS.date, DAYS.to_period("D")])
+@pytest.mark.parametrize(
+    "cells",
+    [
+        DAYS,
+        DAYS.tz_localize("UTC"),
+        DAYS.date,
+        DAYS.to_period("D"),
+        DAYS.strftime("%Y-%m-%d"),
+        DAYS.strftime("%Y-%m-%dT02:00+02:00"),
+    ],
+)
 def test_dates_become_years(cells):
     elapsed = (datetime.date(2021, 3, 1) - datetime.date(1970, 1, 1)).days + np.arange(N)
     np.testing.assert_allclose(column(cells).values, 1970 + elapsed / 365.2425, rtol=1e-12)
@@ -60,7 +70,11 @@ def test_dates_become_years(cells):
         (["$5", "$6.50", "$1 200"] * 8, "to_numeric"),
         (["5%", "7%", "9%"] * 8, "to_numeric"),
         (["1.5", "2.5", "?"] * 8, r"na_values=\['\?'\]"),
-        (DAYS.strftime("%Y-%m-%d"), "to_datetime"),
+        (["−1.5", "2", "3"] * 8, 'negative with a "-"'),
+        (["(1.5)", "2", "3"] * 8, 'negative with a "-"'),
+        (["1.5-", "2", "3"] * 8, 'negative with a "-"'),
+        (["2021-02-28", "2021-02-30", None] * 8, "'2021-02-30' is not one.*8 of 24.*index 1"),
+        (DAYS.strftime("%Y/%m/%d"), "to_datetime"),
         (DAYS.strftime("%d.%m.%Y %H:%M"), "to_datetime"),
         (DAYS.strftime("%d Mar %Y"), "to_datetime"),
         (["1/2/24", "3/2/24"] * 12, "to_datetime"),
@@ -93,6 +107,7 @@ def test_the_task_follows_from_y(y, task):
 
 
 SEMICOLONS = pd.read_csv(io.StringIO(X.assign(price=Y).to_csv(sep=";", index=False)))
+TITLED = pd.read_csv(io.StringIO("Sales,,\n" + X.assign(price=Y).to_csv(index=False)))
 
 
 @pytest.mark.parametrize(
@@ -115,6 +130,7 @@ SEMICOLONS = pd.read_csv(io.StringIO(X.assign(price=Y).to_csv(sep=";", index=Fal
         (X[[]], Y, None, "no columns"),
         (X[:9], Y[:9], None, "at least 10 rows"),
         (SEMICOLONS.iloc[:, :-1], SEMICOLONS.iloc[:, -1], None, "sep=';'"),
+        (TITLED.iloc[:, :-1], TITLED.iloc[:, -1], None, "title.*skiprows"),
         (sparse.eye(N), Y, None, "toarray"),
         (np.zeros((N, 8, 8)), Y, None, "reshape"),
         (np.zeros(MAX_ROWS + 1), np.zeros(MAX_ROWS + 1), None, "limits are 200,000 rows"),
@@ -130,6 +146,7 @@ def test_a_table_that_cannot_be_used_is_refused_with_the_cause(X, y, task, messa
     [
         (np.arange(N) + 100, "counts the rows"),
         (Y.to_numpy(), "copy of y"),
+        (["a", "b", None] * 8, "8 empty, kept as a category"),
         (["Yes", "yes", "no"] * 8, "capitals"),
     ],
 )
