@@ -1,0 +1,179 @@
+"""Answers to homework 3 that its hidden checks must reject or accept."""
+
+CASES = {
+    "p1_sort": {
+        "wrong": [
+            # The priors are left out of the posterior.
+            """
+def sort_letters(priors, likelihoods, d):
+    doubt = 1 - likelihoods.max(axis=0) / likelihoods.sum(axis=0)
+    actions = np.where(doubt > d, -1, likelihoods.argmax(axis=0))
+    return actions, priors @ likelihoods @ np.minimum(doubt, d)
+""",
+            # Every value of X gets the same weight in the risk.
+            """
+def sort_letters(priors, likelihoods, d):
+    joint = priors[:, None] * likelihoods
+    doubt = 1 - joint.max(axis=0) / joint.sum(axis=0)
+    return np.where(doubt > d, -1, joint.argmax(axis=0)), np.minimum(doubt, d).mean()
+""",
+            # The smallest posterior is the chance of error only when there are two classes.
+            """
+def sort_letters(priors, likelihoods, d):
+    joint = priors[:, None] * likelihoods
+    doubt = joint.min(axis=0) / joint.sum(axis=0)
+    return np.where(doubt > d, -1, joint.argmax(axis=0)), joint.sum(axis=0) @ np.minimum(doubt, d)
+""",
+        ],
+        "constant": """
+def sort_letters(priors, likelihoods, d):
+    return [0, -1, 1], 0.11
+""",
+        "library": None,
+        "right": [
+            """
+def sort_letters(priors, likelihoods, d):
+    actions, risk = [], 0
+    for column in likelihoods.T:
+        joint = priors * column
+        costs = {-1: d * joint.sum()} | dict(enumerate(joint.sum() - joint))
+        actions.append(min(costs, key=costs.get))
+        risk += costs[actions[-1]]
+    return actions, risk
+""",
+        ],
+    },
+    "p2_nearest": {
+        "wrong": [
+            # The targets are assumed to have equal lengths.
+            """
+def nearest_target(fits, targets):
+    return (fits @ targets.T).argmax(axis=1)
+""",
+            # The distance is not Euclidean.
+            """
+def nearest_target(fits, targets):
+    return np.abs(fits[:, None] - targets).sum(axis=2).argmin(axis=1)
+""",
+            # A tie goes to the last target.
+            """
+def nearest_target(fits, targets):
+    return len(targets) - 1 - np.sum((fits[:, None] - targets[::-1]) ** 2, axis=2).argmin(axis=1)
+""",
+        ],
+        "constant": """
+def nearest_target(fits, targets):
+    return [1, 0, 1, 2]
+""",
+        "library": [
+            """
+def nearest_target(fits, targets):
+    return esl.KNNClassifier(1).fit(targets, np.arange(len(targets))).predict(fits)
+""",
+            """
+from sklearn.metrics import pairwise_distances_argmin
+def nearest_target(fits, targets):
+    return pairwise_distances_argmin(fits, targets)
+""",
+        ],
+        "right": [
+            """
+def nearest_target(fits, targets):
+    return np.argmax(2 * fits @ targets.T - np.sum(targets**2, axis=1), axis=1)
+""",
+            """
+from scipy.spatial.distance import cdist
+def nearest_target(fits, targets):
+    return cdist(fits, targets).argmin(axis=1)
+""",
+        ],
+    },
+    "p3_odds": {
+        "wrong": [
+            # The densities round to zero far from the means.
+            """
+def log_odds(points, means0, means1, variance, prior):
+    def g(means):
+        return np.exp(-np.sum((points[:, None] - means) ** 2, axis=2) / (2 * variance)).mean(axis=1)
+    return np.log(prior * g(means1) / ((1 - prior) * g(means0)))
+""",
+            # The components are summed, so the class with more of them gains.
+            """
+def log_odds(points, means0, means1, variance, prior):
+    def log_g(means):
+        squares = np.sum((points[:, None] - means) ** 2, axis=2)
+        return np.logaddexp.reduce(-squares / (2 * variance), axis=1)
+    return np.log(prior / (1 - prior)) + log_g(means1) - log_g(means0)
+""",
+            # The variance is taken for a standard deviation.
+            """
+def log_odds(points, means0, means1, variance, prior):
+    def log_g(means):
+        squares = np.sum((points[:, None] - means) ** 2, axis=2)
+        return np.logaddexp.reduce(-squares / (2 * variance**2), axis=1) - np.log(len(means))
+    return np.log(prior / (1 - prior)) + log_g(means1) - log_g(means0)
+""",
+        ],
+        "constant": """
+def log_odds(points, means0, means1, variance, prior):
+    return [0, 2, -8]
+""",
+        "library": """
+def log_odds(points, means0, means1, variance, prior):
+    means = [means0.repeat(len(means1), axis=0), means1.repeat(len(means0), axis=0)]
+    posterior = esl.MixturePopulation(means, variance, [1 - prior, prior]).posterior(points)
+    return np.log(posterior[:, 1] / posterior[:, 0])
+""",
+        "right": [
+            """
+from scipy.special import logit, logsumexp
+from scipy.stats import norm
+def log_odds(points, means0, means1, variance, prior):
+    def log_g(means):
+        logs = [norm.logpdf(points, mean, variance**0.5).sum(axis=1) for mean in means]
+        return logsumexp(logs, axis=0, b=1 / len(means))
+    return logit(prior) + log_g(means1) - log_g(means0)
+""",
+        ],
+    },
+    # The wrong answers are the other reading, the Bayes risk, and the reading at k = 1.
+    "p4_believed": {
+        "wrong": ["believed = 0.191", "believed = 0.159", "believed = 0"],
+        "right": ["believed = 0.1", "believed = 0.124"],
+    },
+    "p4_actual": {
+        "wrong": ["actual = 0.112", "actual = 0.159", "actual = 0.224"],
+        "right": ["actual = 0.181", "actual = 0.202"],
+    },
+    "p5_priors": {
+        "wrong": [
+            # The old priors are not divided out.
+            """
+def change_priors(posterior, old, new):
+    return posterior * new / (posterior @ new)[:, None]
+""",
+            # The rows no longer sum to 1.
+            """
+def change_priors(posterior, old, new):
+    return posterior * new / old
+""",
+            # The ratio is upside down.
+            """
+def change_priors(posterior, old, new):
+    return posterior * old / new / (posterior @ (old / new))[:, None]
+""",
+        ],
+        "constant": """
+def change_priors(posterior, old, new):
+    return [[0.95, 0.05], [0.5, 0.5], [1, 0]]
+""",
+        "library": None,
+        "right": [
+            """
+from scipy.special import softmax
+def change_priors(posterior, old, new):
+    return softmax(np.log(posterior) + np.log(new) - np.log(old), axis=1)
+""",
+        ],
+    },
+}
