@@ -4,7 +4,6 @@ import io
 
 import ipywidgets as widgets
 import matplotlib.pyplot as plt
-import numpy as np
 from matplotlib.figure import Figure
 from sklearn.neighbors import KNeighborsClassifier
 
@@ -20,7 +19,7 @@ def _usual_figure(k: int) -> Figure:
     figure, ax = plt.subplots(figsize=(7, 5), dpi=100)
     x1, x2, regions = (one.reshape(200, 200) for one in (*_GRID.T, model.predict(_GRID)))
     ax.contourf(x1, x2, regions, [-0.5, 0.5, 1.5], alpha=0.2)
-    ax.scatter(*np.transpose(_X), c=_Y)
+    ax.scatter(_X[:, 0], _X[:, 1], c=_Y)
     ax.set_title(f"k = {k}, test error {1 - model.score(*_TEST):.3f}")
     return figure
 

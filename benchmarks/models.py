@@ -29,7 +29,7 @@ def _against(name: str, ours: Callable[[], Array], theirs: Callable[[], Array]) 
 
 def _variance_by_refits() -> Array:
     """On the training sets that `bias_variance_path` draws for rng = 0."""
-    seed, fits = np.random.default_rng(0).integers(2**63), []
+    seed, fits = int(np.random.default_rng(0).integers(2**63)), []
     for repeat in range(200):
         sample = WAVE.sample(100, np.random.default_rng([seed, repeat]))
         fits.append([KNeighborsRegressor(k).fit(*sample).predict(AT) for k in KS])
@@ -38,7 +38,7 @@ def _variance_by_refits() -> Array:
 
 def _one_k(n: int, p: int) -> list[str]:
     generator = np.random.default_rng(0)
-    inputs, y, queries = (generator.normal(size=size) for size in [(n, p), n, (2000, p)])
+    inputs, y, queries = (generator.normal(size=size) for size in [(n, p), (n,), (2000, p)])
     return _against(
         f"Fit and predict, k = 5, n = {n:,}, p = {p}, 2,000 queries",
         lambda: esl.KNNRegressor(5).fit(inputs, y).predict(queries),

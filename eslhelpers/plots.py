@@ -4,16 +4,16 @@ from collections.abc import Mapping, Sequence
 from math import isqrt
 from typing import Any
 
-import matplotlib as mpl
 import matplotlib.style
 import numpy as np
 import pandas as pd
-from contourpy import ContourGenerator, contour_generator
+from contourpy import contour_generator
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, PathPatch
 from matplotlib.path import Path
+from matplotlib.rcsetup import cycler
 from matplotlib.ticker import NullLocator, StrMethodFormatter
 from numpy.typing import ArrayLike
 from scipy.ndimage import gaussian_filter
@@ -56,7 +56,7 @@ def use_style() -> None:
     In a notebook, a figure's `label` also becomes its text alternative.
     """
     describe_figures()
-    mpl.style.use(
+    matplotlib.style.use(
         {
             "figure.figsize": (8, 4.2),
             "figure.dpi": 100,
@@ -68,7 +68,7 @@ def use_style() -> None:
             "figure.titlesize": _LABEL_SIZE,
             "axes.spines.top": False,
             "axes.spines.right": False,
-            "axes.prop_cycle": mpl.rcsetup.cycler(color=_COLOURS),
+            "axes.prop_cycle": cycler(color=_COLOURS),
             "lines.linewidth": 2.5,
             "legend.frameon": False,
         }
@@ -153,12 +153,10 @@ def _square(values: ArrayLike) -> Array:
 
 
 # ax.contour and ax.contourf would take a third of a slider's step, mostly on colour maps.
-def _contours(grid: Array, surface: Array) -> ContourGenerator:
+def _contours(grid: Array, surface: Array) -> Any:
+    x1, x2 = _square(grid).transpose(2, 0, 1)
     return contour_generator(
-        *_square(grid).transpose(2, 0, 1),
-        surface,
-        line_type="ChunkCombinedNan",
-        fill_type="ChunkCombinedCode",
+        x1, x2, surface, line_type="ChunkCombinedNan", fill_type="ChunkCombinedCode"
     )
 
 
@@ -203,7 +201,7 @@ def regions(ax: Axes, grid: Array, predictions: ArrayLike) -> None:
 def stack(ax: Axes, x: ArrayLike, parts: Sequence[ArrayLike], colors: Sequence[str]) -> None:
     """Bands laid one on another, so that the top edge is the sum of the parts."""
     floor = np.zeros(np.shape(x))
-    for part, color in zip(parts, colors, strict=True):
+    for part, color in zip(np.asarray(parts), colors, strict=True):
         ax.fill_between(x, floor, floor + part, facecolor=color, edgecolor="white", linewidth=0.6)
         floor = floor + part
 

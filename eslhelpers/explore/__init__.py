@@ -14,12 +14,23 @@ from ._real_data import choose_k, learning_curve, noise_columns
 from ._trade_off import bias_variance, overfitting
 
 _IN_COURSE_ORDER: list[Callable[..., Explorer]] = [
-    *[loss, conditional_mean, empirical_risk],
-    *[knn_regression, decision_boundary, consistency],
-    *[bayes_rule, plug_in],
-    *[neighborhood, nearest_distance, curse, structure],
-    *[bias_variance, overfitting],
-    *[choose_k, noise_columns, learning_curve],
+    loss,
+    conditional_mean,
+    empirical_risk,
+    knn_regression,
+    decision_boundary,
+    consistency,
+    bayes_rule,
+    plug_in,
+    neighborhood,
+    nearest_distance,
+    curse,
+    structure,
+    bias_variance,
+    overfitting,
+    choose_k,
+    noise_columns,
+    learning_curve,
 ]
 ALL = {explorer.__name__: explorer for explorer in _IN_COURSE_ORDER}
 

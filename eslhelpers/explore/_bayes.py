@@ -8,11 +8,12 @@ from sklearn.linear_model import LogisticRegression
 from .. import plots
 from .._on_a_line import SortedSamples
 from .._validation import Array
+from ..plots import _Style
 from ._canvas import Readout
 from ._controls import K_FOLLOWS_N, choice, k_and_n, slider
 from ._explorer import Explorer
 
-_CUT = {"color": plots.BLACK, "linestyle": "-", "linewidth": 1.5}
+_CUT: _Style = {"color": plots.BLACK, "linestyle": "-", "linewidth": 1.5}
 
 
 def _bell(x: Array) -> Array:
@@ -25,10 +26,13 @@ def bayes_rule(separation: float = 2.0, prior: float = 0.5, cost_ratio: float = 
     `prior` is P(Y = 1). A missed 1 costs `cost_ratio`, and a false alarm costs 1.
     """
     x = np.linspace(-6, 6, 601)
-    lines = [{"color": plots.BLUE, "linestyle": "-"}, {"color": plots.ORANGE, "linestyle": "--"}]
-    alarms = {"facecolor": plots.SKY, "linewidth": 0}
-    misses = {"facecolor": "#F7DCA0", "edgecolor": plots.RED, "hatch": "//", "linewidth": 0}
-    cutoff = {"color": plots.RED, "linestyle": ":", "linewidth": 2.5}
+    lines: list[_Style] = [
+        {"color": plots.BLUE, "linestyle": "-"},
+        {"color": plots.ORANGE, "linestyle": "--"},
+    ]
+    alarms: _Style = {"facecolor": plots.SKY, "linewidth": 0}
+    misses: _Style = {"facecolor": "#F7DCA0", "edgecolor": plots.RED, "hatch": "//", "linewidth": 0}
+    cutoff: _Style = {"color": plots.RED, "linestyle": ":", "linewidth": 2.5}
 
     def frame(left: Axes, right: Axes) -> None:
         plots.frame(left, "x", "prior × density", (-6, 6), (0, 0.4))

@@ -9,17 +9,18 @@ from numpy.typing import ArrayLike
 from .. import plots
 from .._data import load_mixture
 from .._least_squares import LeastSquares
+from .._mixture_lattice import MixtureLattice
 from .._mixture_population import MixturePopulation
 from .._two_class_votes import TwoClassVotes
 from .._validation import Array, points
+from ..plots import _Style
 from ._canvas import Readout
 from ._controls import K_FOLLOWS_N, MAX_N, k_and_n
 from ._explorer import Explorer
 from ._shared import mark, spread_of_ks
 from ._table_boundary import table_boundary
 
-_SIDE, _REFINE = 121, 3
-_LINE = {"color": plots.PURPLE, "marker": "s", "markersize": 10, "linestyle": ""}
+_LINE: _Style = {"color": plots.PURPLE, "marker": "s", "markersize": 10, "linestyle": ""}
 
 
 def decision_boundary(
@@ -68,39 +69,11 @@ def _classes_in_turn(X: ArrayLike, y: ArrayLike, pop: MixturePopulation) -> tupl
     return X[order], y[order]
 
 
-def _fine_lattice(population: MixturePopulation, corners: Array) -> tuple[Array, Array]:
-    """Nodes, shape (side, side, 2), and the probability of each class at each.
-
-    The lines lie closest where the points crowd, since that is where the boundary has detail.
-    """
-    side, ticks = _REFINE * (_SIDE - 1) + 1, []
-    for even, means in zip(np.linspace(*corners, 1000).T, population.means.T, strict=True):
-        crowd = np.exp(-((even - means.reshape(-1, 1)) ** 2) / (2 * population.variance)).sum(0)
-        reached = np.cumsum(crowd / crowd.mean() + 0.15)
-        ticks.append(np.interp(np.linspace(reached[0], reached[-1], side), reached, even))
-    nodes = np.stack(np.meshgrid(*ticks), axis=-1)
-    areas = np.outer(np.gradient(ticks[1]), np.gradient(ticks[0])).reshape(-1, 1)
-    masses = areas * np.exp(population._log_joint(nodes.reshape(-1, 2)))
-    return nodes, masses / masses.sum()
-
-
 def _mixture_boundary(
     first_X: Array, first_y: Array, population: MixturePopulation, k: int | None, n: int, seed: int
 ) -> Explorer:
-    means, reach = population.means.reshape(-1, 2), 3.2 * np.sqrt(population.variance)
-    corners = np.array([means.min(axis=0) - reach, means.max(axis=0) + reach])
-    fine, masses = _fine_lattice(population, corners)
-    grid = fine[::_REFINE, ::_REFINE].reshape(-1, 2)
-    posterior = population.posterior(grid)
-
-    # Risks are sums over a finer lattice, to which the smooth lead is interpolated.
-    places = np.arange(len(fine)) / _REFINE
-    refine = np.maximum(1 - np.abs(places[:, None] - np.arange(_SIDE)), 0).astype(np.float32)
-    all_zero, switch = masses[:, 1].sum(), (masses[:, 0] - masses[:, 1]).astype(np.float32)
-
-    def risk(lead: Array) -> float:
-        ones = refine @ lead.astype(np.float32).reshape(_SIDE, _SIDE) @ refine.T > 0
-        return all_zero + float(ones.ravel() @ switch)
+    lattice = MixtureLattice(population)
+    grid, risk = lattice.grid, lattice.risk
 
     @lru_cache(maxsize=1)
     def fitted(n: int, seed: int) -> tuple[Array, Array, TwoClassVotes, TwoClassVotes]:
@@ -109,30 +82,29 @@ def _mixture_boundary(
         if seed == 0:
             X[: len(first_y)], y[: len(first_y)] = first_X, first_y
         X, y = X[:n], y[:n]
-        return X, y, TwoClassVotes(X, y, grid), TwoClassVotes(X, y, X)
+        return X, y, TwoClassVotes(X, y, grid, np.float32), TwoClassVotes(X, y, X)
 
-    def errors(k: int, n: int, seed: int) -> tuple[float, float, Array]:
+    def errors(ks: Array, n: int, seed: int) -> tuple[Array, list[float], Array]:
         _, y, on_grid, on_sample = fitted(n, seed)
-        lead = on_grid.lead(k)
-        return float(np.mean((on_sample.lead(k) > 0) != y)), risk(lead), lead
+        leads = on_grid.leads(ks)
+        return np.mean((on_sample.leads(ks) > 0) != y, axis=1), list(map(risk, leads)), leads
 
     def frame(left: Axes, right: Axes) -> Readout:
-        plots.frame(left, "x₁", "x₂", tuple(corners[:, 0]), tuple(corners[:, 1]))
+        plots.frame(left, "x₁", "x₂", tuple(grid[[0, -1], 0]), tuple(grid[[0, -1], 1]))
         classes = {f"class {code}": plots._class_style(code, 9) for code in (0, 1)}
         outline = {"color": "#333333", "linewidth": 1.4}
         plots.legend(left, classes | {"k-NN boundary": outline, "Bayes boundary": plots.TRUTH})
         plots.frame(right, "n/k", "error rate", (0.9, 1.15 * MAX_N), (-0.015, 0.55), log="x")
         curves = {"k-NN test": plots.TEST, "k-NN training": plots.TRAINING}
         plots.legend(right, curves | {"least squares test": _LINE, "Bayes risk": plots.TRUTH})
-        plots.boundary(left, grid, posterior[:, 1], linewidth=1.5)
-        bayes_risk = masses.min(axis=1).sum()
-        right.axhline(bayes_risk, **plots.TRUTH)
-        return {"Bayes risk": bayes_risk}
+        plots.boundary(left, grid, population.posterior(grid)[:, 1], linewidth=1.5)
+        right.axhline(lattice.bayes_risk, **plots.TRUTH)
+        return {"Bayes risk": lattice.bayes_risk}
 
     def curves(left: Axes, right: Axes, n: int, seed: int) -> Readout:
         X, y, _, _ = fitted(n, seed)
         ks = spread_of_ks(n, 30)
-        training, test = np.transpose([errors(k, n, seed)[:2] for k in ks])
+        training, test, _ = errors(ks, n, seed)
         right.plot(n / ks, training, **plots.TRAINING)
         right.plot(n / ks, test, **plots.TEST)
         line = LeastSquares().fit(X, y)
@@ -141,7 +113,7 @@ def _mixture_boundary(
         return {"least squares test error": line_risk}
 
     def regions(left: Axes, right: Axes, k: int, n: int, seed: int) -> Readout:
-        training, test, lead = errors(k, n, seed)
+        (training,), (test,), (lead,) = errors(np.array([k]), n, seed)
         plots.regions(left, grid, np.column_stack([np.zeros_like(lead), lead]))
         plots.classes(left, *fitted(n, seed)[:2])
         mark(right, n / k, training, test)

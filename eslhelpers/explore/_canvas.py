@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -37,7 +38,8 @@ class Canvas:
 
     def __init__(self, layers: Sequence[Layer], panels: int) -> None:
         self._layers, self._panels = layers, panels
-        self._figure = Figure((WIDTH / _DPI, HEIGHT / _DPI), _DPI, facecolor="white", layout="none")
+        self._figure = Figure((WIDTH / _DPI, HEIGHT / _DPI), _DPI, facecolor="white")
+        self._figure.set_layout_engine("none")
         self._agg = FigureCanvasAgg(self._figure)
         self._drawn: list[_Drawn] = []
 
@@ -91,7 +93,7 @@ class Canvas:
 
     def _encode(self) -> bytes:
         self._agg.restore_region(self._drawn[-1].pixels)
-        return encode_png(self._agg.buffer_rgba())
+        return encode_png(np.asarray(self._agg.buffer_rgba()))
 
     def close(self) -> None:
         """Free the pixels now: a figure is a reference cycle, and would linger."""

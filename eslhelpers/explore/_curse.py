@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from .. import plots
 from .._nested_cubes import TOP_P, NestedCubes, bump, cubic, linear
 from .._validation import Array
+from ..plots import _Style
 from ._canvas import Readout
 from ._controls import K_FOLLOWS_N, MAX_N, choice, k_and_n, slider
 from ._explorer import Explorer
@@ -16,7 +17,13 @@ from ._shared import draw_points, mark
 _PS = np.arange(1, TOP_P + 1)
 _CENTRE = np.zeros(1)
 _X1 = np.linspace(-1, 1, 200)
-_AT_CENTRE = {"color": plots.BLACK, "marker": "*", "markersize": 17, "linestyle": "", "zorder": 6}
+_AT_CENTRE: _Style = {
+    "color": plots.BLACK,
+    "marker": "*",
+    "markersize": 17,
+    "linestyle": "",
+    "zorder": 6,
+}
 _NEAREST = {**plots.DATA, "color": plots.GREEN, "marker": "D"}
 
 

@@ -1,28 +1,32 @@
 """Explorers for lesson 1: setup and expected prediction error."""
 
+from collections.abc import Callable
+
 import numpy as np
 from matplotlib.axes import Axes
 from scipy.stats import betabinom
 
 from .. import plots
+from .._validation import Array
+from ..plots import _Style
 from ._canvas import Readout
 from ._controls import K_FOLLOWS_N, MAX_N, choice, k_and_n, slider
 from ._explorer import Explorer
 from ._shared import NOISE_SD, X_GRID, draw_points, draw_wave, mark, wave_frame, wave_sample
 
-_LOSSES = {
+_LOSSES: dict[str, tuple[Callable[[Array], Array], float]] = {
     "squared": (lambda gap: gap**2, 70),
     "absolute": (np.abs, 8.5),
     "0-1": (lambda gap: np.abs(gap) > 1e-9, 1.05),
 }
-_PREDICTION = {"color": plots.RED, "linestyle": "-", "linewidth": 2.5}
-_BEST = {"color": plots.BLACK, "marker": "*", "markersize": 17, "linestyle": ""}
+_PREDICTION: _Style = {"color": plots.RED, "linestyle": "-", "linewidth": 2.5}
+_BEST: _Style = {"color": plots.BLACK, "marker": "*", "markersize": 17, "linestyle": ""}
 
 
 def loss(prediction: float = 5.0, skew: float = 0.8, loss: str = "squared") -> Explorer:
     """The expected loss of predicting one number, when Y is beta-binomial on 0, 1, …, 10."""
     values, candidates = np.arange(11), np.arange(101) / 10
-    centres = {
+    centres: dict[str, _Style] = {
         "mean": {"color": plots.BLACK, "marker": "v", "markersize": 11, "linestyle": ""},
         "median": {"color": plots.GREEN, "marker": "D", "markersize": 9, "linestyle": ""},
         "mode": {"color": plots.ORANGE, "marker": "s", "markersize": 9, "linestyle": ""},
@@ -121,13 +125,13 @@ def empirical_risk(n: int = 10, seed: int = 0) -> Explorer:
     """The empirical risk of the family sin θx, 0 ≤ θ ≤ 16, over its EPE. The truth has θ = 4."""
     thetas = np.arange(801) / 50
 
-    def mean_product(a: np.ndarray | float, b: np.ndarray | float) -> np.ndarray:
+    def mean_product(a: Array | float, b: Array | float) -> Array:
         """E(sin aX sin bX)."""
-        return (np.sinc((a - b) / np.pi) - np.sinc((a + b) / np.pi)) / 2
+        return np.subtract(np.sinc((a - b) / np.pi), np.sinc((a + b) / np.pi)) / 2
 
     excess = mean_product(thetas, thetas) - 2 * mean_product(thetas, 4) + mean_product(4, 4)
     epe = NOISE_SD**2 + excess
-    fitted = {"color": plots.BLUE, "linestyle": "-", "linewidth": 2.5}
+    fitted: _Style = {"color": plots.BLUE, "linestyle": "-", "linewidth": 2.5}
 
     def frame(left: Axes, right: Axes) -> None:
         wave_frame(left, {"best fit to the sample": fitted})

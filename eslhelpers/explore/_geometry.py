@@ -8,6 +8,7 @@ from matplotlib.patches import Circle, Rectangle
 
 from .. import plots
 from .._validation import Array
+from ..plots import _Style
 from ._canvas import Readout
 from ._controls import slider
 from ._explorer import Explorer
@@ -30,7 +31,7 @@ def neighborhood(p: int = 2, r: float = 0.1, seed: int = 0) -> Explorer:
         left.set_aspect("equal")
         plots.legend(left, {"in the subcube": _CHOSEN, "outside it": plots.DATA})
         plots.frame(right, "fraction r of the volume", "edge of the subcube", (-0.02, 1), (0, 1.03))
-        others = {"color": "#BBBBBB", "linewidth": 1.5}
+        others: _Style = {"color": "#BBBBBB", "linewidth": 1.5}
         plots.legend(right, {"this p": plots.KNN, "p = 1, 2, 3, 10": others})
         for p in (1, 2, 3, 10):
             right.plot(fractions, fractions ** (1 / p), **others)
@@ -61,7 +62,7 @@ def nearest_distance(p: int = 10, n: int = 500, seed: int = 0) -> Explorer:
     """The distance from the centre of the unit ball to the nearest of n uniform points."""
     top_n, repeats, radii = 5000, 400, np.linspace(0, 1, 1001) ** 2
     simulated = {**plots.KNN, "linewidth": 4}
-    any_point = {"color": plots.GREY, "linestyle": ":", "linewidth": 2.5}
+    any_point: _Style = {"color": plots.GREY, "linestyle": ":", "linewidth": 2.5}
 
     @lru_cache(maxsize=1)
     def sample(seed: int) -> tuple[Array, Array]:

@@ -10,9 +10,11 @@ import zlib
 import numpy as np
 from PIL import Image
 
+from .._validation import Array
 
-def encode_png(rgba: memoryview) -> bytes:
-    height, width, _ = np.shape(rgba)
+
+def encode_png(rgba: Array) -> bytes:
+    height, width, _ = rgba.shape
     rgb = Image.frombuffer("RGBA", (width, height), rgba).tobytes("raw", "RGB")
     rows = np.zeros((height, 1 + 3 * width), np.uint8)  # a row's first byte, 0, means no filter
     rows[:, 1:] = np.frombuffer(rgb, np.uint8).reshape(height, -1)

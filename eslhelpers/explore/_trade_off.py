@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from .. import plots
 from .._on_a_line import SortedSamples, midpoints, polynomial_fits, uniform_and_normal, wave
 from .._validation import Array
+from ..plots import _Style
 from ._canvas import Readout
 from ._controls import K_FOLLOWS_N, MAX_N, k_and_n, slider
 from ._explorer import Explorer
@@ -30,7 +31,7 @@ def bias_variance(
 ) -> Explorer:
     """k-NN (k = 10 at first) on 200 training sets, and its error split into parts."""
     repeats, shown, at = 200, 12, midpoints(80)
-    one_fit = {"color": plots.GREEN, "linewidth": 1, "alpha": 0.35}
+    one_fit: _Style = {"color": plots.GREEN, "linewidth": 1, "alpha": 0.35}
     mean_fit = {**plots.BIAS, "linestyle": "-", "linewidth": 3.5}
     colours = {
         "noise σ²": "#CCCCCC",
