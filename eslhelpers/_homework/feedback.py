@@ -5,13 +5,12 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
-from markupsafe import Markup
 from nbconvert import HTMLExporter
-from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 from nbformat import NotebookNode
 from nbgrader.utils import is_locked
 
-from .master import GUIDE, Master, grade_id, is_check
+from .marker import GUIDE, markdown_html
+from .master import Master, grade_id, is_check
 from .report import Row
 
 
@@ -52,18 +51,19 @@ def feedback_page(
 
 
 def _block(cell: NotebookNode, original: NotebookNode | None) -> dict[str, Any]:
-    source = original.source if original is not None and is_locked(original) else cell.source
+    kept = cell.metadata.get("eslhelpers", {})
+    source = original.source if original and is_locked(original) else kept.get("typed", cell.source)
     if cell.cell_type == "markdown":
         trusted = original is not None and source == original.source
         attachments = cell.get("attachments", {})
-        return {"html": _markdown(source, trusted, attachments)}
-    outputs, run = cell.get("outputs", []), cell.metadata.get("eslhelpers", {})
+        return {"html": markdown_html(source, trusted, attachments)}
+    outputs = cell.get("outputs", [])
     if is_check(cell):
-        outputs = outputs[: run.get("visible_outputs", 0)]
+        outputs = outputs[: kept.get("visible_outputs", 0)]
     return {
         "code": source,
         "outputs": [_output(output) for output in outputs],
-        "hidden_error": run.get("hidden_error"),
+        "hidden_error": kept.get("hidden_error"),
     }
 
 
@@ -76,20 +76,6 @@ def _output(output: NotebookNode) -> dict[str, str]:
         if kind in output.data:
             return {"image": f"data:{kind};base64,{output.data[kind]}"}
     return {"text": output.data.get("text/plain", "")}
-
-
-def _markdown(source: str, trusted: bool, attachments: dict[str, dict[str, str]]) -> Markup:
-    """Only the master's own text may hold HTML; a student's is shown as they typed it."""
-    renderer = IPythonRenderer(
-        escape=not trusted,
-        allow_harmful_protocols=False,
-        exclude_anchor_links=True,
-        attachments=attachments,
-    )
-    try:
-        return Markup(MarkdownWithMath(renderer=renderer).render(source))
-    except Exception:  # a missing attachment, or nesting too deep for the parser
-        return Markup("<pre>{}</pre>").format(source)
 
 
 @cache

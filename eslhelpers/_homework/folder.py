@@ -1,6 +1,6 @@
 """The grading folder: nbgrader's layout, and one JSON record for each submitted file.
 
-Later releases must open it, so add fields with defaults and change none (see docs/homework.md).
+Later releases must open it, so add fields with defaults and change none.
 """
 
 import json
@@ -29,6 +29,8 @@ class Record:
     master: str = ""  # the digest of the master that it was graded with
     limits: list[float] = field(default_factory=list)
     answers: dict[str, str] = field(default_factory=dict)  # a digest of the work behind each mark
+    source: str = ""  # the folder or zip that the file came from
+    earlier: list[str] = field(default_factory=list)  # the digest and name of each file replaced
 
     @property
     def owner(self) -> tuple[str, str]:
@@ -36,7 +38,7 @@ class Record:
 
     @property
     def was_run(self) -> bool:
-        return self.status not in ("pending", "refused")
+        return self.status not in ("pending", "refused", "error")
 
 
 class GradingFolder:
@@ -52,7 +54,8 @@ class GradingFolder:
             raise ValueError(f"{root} was written by a later eslhelpers; upgrade to open it")
         if self.state["homework"] != homework:
             raise ValueError(
-                f"{root} holds {self.state['homework']}; choose a new folder for --out"
+                f"{root} holds {self.state['homework']}, not {homework}; give the master its "
+                "old name, or choose a new folder for --out"
             )
 
     def writes_in(self, path: Path) -> bool:

@@ -4,8 +4,8 @@ import copy
 import hashlib
 import math
 import threading
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from collections.abc import Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import closing
 from dataclasses import astuple, replace
 from pathlib import Path
@@ -19,12 +19,16 @@ from .feedback import feedback_page
 from .folder import GradingFolder, Record
 from .gradebook import Gradebook
 from .intake import take_in
+from .marker import for_marker
 from .marking import Limits, mark
-from .master import GUIDE, Master, grade_id, is_check, read_master
+from .master import Master, grade_id, is_check, read_master
 from .notebooks import notebook_bytes, parse_notebook, write_whole
 from .repair import repair
 from .report import make_rows, summarise, write_grades
 from .submissions import open_submissions
+
+# A record, its automatic scores, and the marked cells whose work has changed.
+_Graded = tuple[Record, dict[str, float | None], set[str]]
 
 
 def grade(master_path: Path, sources: Sequence[Path], out: Path, limits: Limits, jobs: int) -> str:
@@ -59,7 +63,8 @@ def _is_due(record: Record, master: Master, limits: Limits) -> bool:
     if not record.sha256:  # too large or unreadable, so there is no copy to grade
         return False
     new_limits = record.status != "graded" and record.limits != list(astuple(limits))
-    return record.status == "pending" or record.master != master.digest or new_limits
+    unsettled = record.status in ("pending", "missing", "error")
+    return unsettled or new_limits or record.master != master.digest
 
 
 def _try_master(master: Master, limits: Limits) -> dict[str, float]:
@@ -67,7 +72,7 @@ def _try_master(master: Master, limits: Limits) -> dict[str, float]:
     notebook = copy.deepcopy(master.solved)
     no_share = {cell.id: math.inf for cell in notebook.cells}
     marked = mark(master, notebook, limits, no_share, threading.Event())
-    if marked.status != "graded":
+    if marked.status not in ("graded", "missing"):
         raise ValueError(f"{master.path} breaks the limits itself: {'; '.join(marked.notes)}")
     if failed := [name for name, score in marked.scores.items() if score != master.points[name]]:
         errors = [out for c in notebook.cells for out in c.get("outputs", []) if "ename" in out]
@@ -87,7 +92,7 @@ def _grade_all(
 ) -> None:
     cancelled = threading.Event()
 
-    def grade_one(record: Record) -> tuple[Record, dict[str, float | None], set[str]]:
+    def grade_one(record: Record) -> _Graded:
         graded = folder.notebook("autograded", record.key)
         record = replace(record, master=master.digest, limits=list(astuple(limits)))
         try:
@@ -99,7 +104,7 @@ def _grade_all(
         marked = mark(master, repaired.notebook, limits, usual_seconds, cancelled)
         answers = _answer_digests(repaired.notebook)
         changed = {name for name in answers if answers[name] != record.answers.get(name)}
-        write_whole(graded, notebook_bytes(_with_guides(master, repaired.notebook)))
+        write_whole(graded, notebook_bytes(for_marker(master, repaired.notebook)))
         notes = marked.notes + repaired.notes
         scores = marked.scores | dict.fromkeys(repaired.unanswered, 0.0)
         return replace(record, status=marked.status, notes=notes, answers=answers), scores, changed
@@ -108,15 +113,29 @@ def _grade_all(
         folder.save(replace(record, status="pending", notes=[]))
     pool = ThreadPoolExecutor(jobs)
     try:
-        tasks = as_completed([pool.submit(grade_one, record) for record in due])
-        for task in tqdm(tasks, "Grading", len(due), unit="file", disable=not due):
-            record, scores, changed = task.result()
+        tasks = {pool.submit(grade_one, record): record for record in due}
+        for task in tqdm(_as_done(set(tasks)), "Grading", len(due), unit="file", disable=not due):
+            try:
+                record, scores, changed = task.result()
+            except Exception as error:  # whatever one file does, the class is graded
+                reason = f"grading failed ({type(error).__name__}: {error})"
+                record, scores, changed = (
+                    replace(tasks[task], status="error", notes=[reason]),
+                    {},
+                    set(),
+                )
             if record.was_run:
                 gradebook.save(record.key, scores, changed)
             folder.save(record)  # last, so that an interruption before it repeats the file
     finally:
         cancelled.set()
         pool.shutdown(cancel_futures=True)
+
+
+def _as_done(tasks: set[Future[_Graded]]) -> Iterator[Future[_Graded]]:
+    while tasks:  # on Windows, a wait without a timeout is deaf to Ctrl+C
+        done, tasks = wait(tasks, 0.5, FIRST_COMPLETED)
+        yield from done
 
 
 def _answer_digests(notebook: NotebookNode) -> dict[str, str]:
@@ -128,25 +147,6 @@ def _answer_digests(notebook: NotebookNode) -> dict[str, str]:
         if is_grade(cell):
             digests[grade_id(cell)], work = work.hexdigest()[:16], hashlib.sha256()
     return digests
-
-
-def _with_guides(master: Master, notebook: NotebookNode) -> NotebookNode:
-    """Show the marker the master's answer under each one that is marked by hand."""
-    models = {cell.id: cell for cell in master.solved.cells if is_grade(cell) and is_solution(cell)}
-    cells = []
-    for cell in notebook.cells:
-        cells.append(cell)
-        if model := models.get(cell.id):
-            text = f"```python\n{model.source}\n```" if model.cell_type == "code" else model.source
-            guide = nbformat.v4.new_markdown_cell(
-                f"*From the master, for the marker only:*\n\n{text}",
-                id=f"guide-{len(cells)}",
-                metadata={"tags": [GUIDE]},
-                attachments=model.get("attachments", {}),
-            )
-            cells.append(guide)
-    notebook.cells = cells
-    return notebook
 
 
 def _write_results(

@@ -42,7 +42,8 @@ class Gradebook:
         except RuntimeError:
             raise ValueError(
                 f"{master.path} has other answer or check cells than the master that this folder "
-                "was graded with; choose a new folder for --out"
+                "was graded with; keep those cells, at 0 points if need be, or choose a new "
+                "folder for --out, which will have none of your marks"
             ) from None
 
     def save(self, key: str, scores: dict[str, float | None], changed: set[str]) -> None:

@@ -30,6 +30,7 @@ class Run:
 
     outputs: list[dict[str, Any]] = field(default_factory=list)
     error: str = ""
+    reason: str = ""  # the start of the error's message
     stopped: str = ""
     seconds: float = 0.0
 
@@ -40,7 +41,7 @@ class Kernel:
     def __init__(self, folder: Path, memory_gb: float, cancelled: threading.Event) -> None:
         self._folder, self._memory_gb, self._cancelled = folder, memory_gb, cancelled
         self._processes: set[psutil.Process] = set()
-        self._output_size = 0
+        self._output_size, self._next_look = 0, 0.0
         self.usable = True
 
     def __enter__(self) -> "Kernel":
@@ -93,7 +94,6 @@ class Kernel:
         request = self._client.execute(
             code, store_history=False, allow_stdin=False, stop_on_error=False
         )
-        next_look = start + _POLL_SECONDS
         while not (finished := self._receive(request, run)):
             if self._cancelled.is_set():
                 raise InterruptedError
@@ -108,8 +108,8 @@ class Kernel:
                 self._manager.interrupt_kernel()
             elif now > start + seconds + _GRACE_SECONDS:
                 fault = "timeout"
-            elif now > next_look:
-                fault, next_look = self._health(), now + _POLL_SECONDS
+            elif now > self._next_look:
+                fault, self._next_look = self._health(), now + _POLL_SECONDS
             if fault:
                 run.stopped, self.usable = fault, False
                 break
@@ -141,6 +141,7 @@ class Kernel:
             return
         if reply["content"]["status"] != "ok":
             run.error = reply["content"].get("ename", "Error")
+            run.reason = " ".join(str(reply["content"].get("evalue", ""))[:200].split())
         if run.error == "MemoryError":
             run.stopped = "memory"
 

@@ -14,6 +14,7 @@ import nbformat
 from nbformat import NotebookNode
 from nbgrader.utils import is_solution
 
+from .apart import clashes, preparation, renamed
 from .kernel import Kernel, Run
 from .master import Master, grade_id, is_check, split_check
 
@@ -23,6 +24,7 @@ _STOPS = {
     "output": "printed too much",
     "timeout": "ran out of time",
 }
+_LACKS = ("ModuleNotFoundError", "FileNotFoundError")  # what the student's machine may have had
 
 
 @dataclass(frozen=True)
@@ -51,31 +53,52 @@ def mark(
     """Run the notebook, filling in its outputs. `usual_seconds` is what the master's cells took."""
     cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
     with _working_folder(master) as folder:
-        runs = _run_cells(cells, folder, limits, usual_seconds, cancelled)
+        runs = _run_cells(cells, clashes(master, cells), folder, limits, usual_seconds, cancelled)
     stops = {cell_id: run.stopped for cell_id in runs for run in runs[cell_id] if run.stopped}
-    notes, scores = [], {}
+    notes = [note for cell in cells if cell.id in runs and (note := _note(cell, runs[cell.id]))]
+    scores: dict[str, float | None] = {}
+    lacking, doubtful = "", False
     for cell in cells:
-        name = grade_id(cell) or "an extra cell"
-        error = runs[cell.id][0].error if cell.id in runs else ""
-        if cell.id in stops:
-            notes.append(f"{name} {_STOPS[stops[cell.id]]}")
-        elif is_solution(cell) and error not in ("", "NotImplementedError"):
-            notes.append(f"{name} raised {error}")
-        _store_outputs(cell, runs.get(cell.id, []))
-        if is_check(cell):
-            scores[name] = _score(cell, runs[cell.id]) if cell.id in runs else None
+        own = runs.get(cell.id, [])
+        _store_outputs(cell, own)
+        if is_check(cell) and own and _is_for_lack(own[-1], lacking):
+            scores[grade_id(cell)], doubtful = None, True
+        elif is_check(cell):
+            scores[grade_id(cell)] = _score(cell, own) if own else None
+        elif own and own[-1].error in _LACKS:
+            lacking += f"{cell.source}\n"
     if len(runs) < len(cells):
         notes.append(f"not finished within {limits.seconds:g} s")
         stops["the rest"] = "timeout"
     status = next((stop for stop in _STOPS if stop in stops.values()), "graded")
     if status not in ("graded", "timeout"):
         scores = {name: score or None for name, score in scores.items()}
+    elif doubtful and status == "graded":
+        status = "missing"
     seconds = {cell_id: sum(run.seconds for run in runs[cell_id]) for cell_id in runs}
     return Marked(status, list(dict.fromkeys(notes)), scores, seconds)
 
 
+def _note(cell: NotebookNode, runs: list[Run]) -> str:
+    name, run = grade_id(cell) or "an extra cell", runs[-1]
+    if run.stopped:
+        return f"{name} {_STOPS[run.stopped]}"
+    if run.error in _LACKS:
+        return f"{name}: {run.reason}"
+    telling = is_solution(cell) and run.error not in ("", "NotImplementedError")
+    return f"{name} raised {run.error}" if telling or run.error == "NameError" else ""
+
+
+def _is_for_lack(check: Run, lacking: str) -> bool:
+    """Whether a check failed for want of a package or file, there or in the code `lacking`."""
+    undefined = re.match(r"name '(\w+)'", check.reason) if check.error == "NameError" else None
+    words = re.findall(r"\w+", lacking)
+    return check.error in _LACKS or bool(undefined and undefined[1] in words)
+
+
 def _run_cells(
     cells: list[NotebookNode],
+    taken: set[str],
     folder: Path,
     limits: Limits,
     usual_seconds: dict[str, float],
@@ -87,6 +110,7 @@ def _run_cells(
     while True:
         runs = dict(stopped)
         with Kernel(folder, limits.memory_gb, cancelled) as kernel:
+            kernel.run(preparation(taken), limits.seconds)
             deadline = deadline or time.monotonic() + limits.seconds
             for cell in (cell for cell in cells if cell.id not in stopped):
                 left = deadline - time.monotonic()
@@ -94,7 +118,7 @@ def _run_cells(
                     return runs
                 # A third of what is left, so that an endless loop leaves time for the other cells.
                 seconds = min(left, max(left / 3, 3 * usual_seconds.get(cell.id, 0)))
-                runs[cell.id] = _run_cell(kernel, cell, seconds)
+                runs[cell.id] = _run_cell(kernel, cell, taken, seconds)
                 if runs[cell.id][-1].stopped:
                     stopped[cell.id] = runs[cell.id]
                 if not kernel.usable:
@@ -103,13 +127,13 @@ def _run_cells(
                 return runs
 
 
-def _run_cell(kernel: Kernel, cell: NotebookNode, seconds: float) -> list[Run]:
+def _run_cell(kernel: Kernel, cell: NotebookNode, taken: set[str], seconds: float) -> list[Run]:
     """The visible and hidden parts of a check run apart, so that feedback can show the first."""
     visible, hidden = split_check(cell.source) if is_check(cell) else (cell.source, "")
     first = kernel.run(visible, seconds)
     if not hidden or _failed(first):
         return [first]
-    return [first, kernel.run(hidden, seconds - first.seconds)]
+    return [first, kernel.run(renamed(hidden, taken), seconds - first.seconds)]
 
 
 def _result(run: Run) -> str:
@@ -159,7 +183,8 @@ def _working_folder(master: Master) -> Iterator[Path]:
     """A fresh folder, with copies of the master's neighbours that its code opens or imports."""
     code = "\n".join(cell.source for cell in master.solved.cells if cell.cell_type == "code")
     named = set(re.findall(r"""["'](?:\./)?([^"'/\n]+)(?=["'/])""", code))
-    named |= {f"{name}.py" for name in re.findall(r"\b(?:import|from) (\w+)", code)}
+    modules = re.findall(r"\b(?:import|from) (\w+)", code)
+    named |= {*modules, *(f"{name}.py" for name in modules)}
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         folder = Path(scratch, "work")
         folder.mkdir()

@@ -15,8 +15,6 @@ from nbgrader.utils import is_grade, is_solution, is_task
 
 from .notebooks import notebook_bytes, parse_notebook, safe_name
 
-GUIDE = "marking-guide"  # the tag of a model answer that is shown to the marker
-
 _REGIONS = ("SOLUTION", "HIDDEN TESTS", "MARK SCHEME")
 _NEAR_MARKER = re.compile(
     r"^[ \t#=]*(begin|end)[ _]+(solution|hidden[ _]+test|mark(ing)?[ _]+scheme)s?[ \t#=]*$",

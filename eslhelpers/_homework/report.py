@@ -42,16 +42,23 @@ def make_rows(
     for record in records:
         by_owner[record.owner].append(record)
     checks = [grade_id(cell) for cell in master.solved.cells if is_check(cell)]
-    rows = []
+    rows, points = [], master.points
     for record in sorted(records, key=lambda record: (record.owner, record.file)):
         own = marks[record.key] if record.was_run else {}
-        complete = own and all(own[check].score is not None for check in checks)
-        score = sum(mark.score or 0 for mark in own.values()) if complete else None
+        known = {name: mark.score for name, mark in own.items() if mark.score is not None}
+        complete = all(check in known for check in checks)
+        score = sum(known.values()) if known and complete else None
         status, notes = record.status, list(record.notes)
         if status == "pending":
             notes.append("not graded yet: run the command again")
         elif record.was_run and not complete:
             notes.append("mark its failed checks in the formgrader to give it a score")
+        elif record.was_run and not known:
+            notes.append("all of it is marked by hand, in the formgrader")
+        if changed := [name for name in points if name in known and own[name].needs_marker]:
+            notes.append(f"changed since you marked it ({', '.join(changed)})")
+        if over := [name for name in points if known.get(name, 0) > points[name]]:
+            notes.append(f"more than full marks ({', '.join(over)})")
         if others := [other for other in by_owner[record.owner] if other is not record]:
             more = " and more" * (len(others) > 3)
             notes.append(f"also handed in {', '.join(other.file for other in others[:3])}{more}")

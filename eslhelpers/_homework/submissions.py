@@ -1,5 +1,6 @@
 """Find the submitted files in folders and zips, and whose they are. Nothing is unpacked."""
 
+import os
 import re
 import unicodedata
 import zipfile
@@ -27,6 +28,7 @@ class Submission:
     student: str
     lms_id: str
     file: str
+    source: str  # the folder or zip that holds it
     size: int
     _read: Callable[[], bytes]
 
@@ -50,13 +52,15 @@ def open_submissions(
     found = []
     with ExitStack() as stack:
         for source in sources:
+            holder = source.resolve()
             if source.is_dir():
-                entries = _folder_entries(source, master.resolve(), out.resolve())
+                entries = _folder_entries(holder, master.resolve(), out.resolve())
             elif source.suffix.lower() == ".zip":
                 entries = _zip_entries(source, stack)
             else:
                 entries = [(source.name, source.stat().st_size, source.read_bytes)]
-            found += _with_owners(entries, master.stem)
+                holder = holder.parent
+            found += _with_owners(entries, str(holder), master.stem)
         if not found:
             raise ValueError(f"there are no files in {', '.join(map(str, sources))}")
         yield found
@@ -64,15 +68,20 @@ def open_submissions(
 
 def _folder_entries(folder: Path, master: Path, out: Path) -> list[_Entry]:
     entries: list[_Entry] = []
-    for path in folder.resolve().rglob("*"):
-        name = path.relative_to(folder.resolve()).as_posix()
-        is_ours = path == master or (out in path.parents and folder.resolve() in out.parents)
-        if path.is_dir() or _is_litter(name) or is_ours:
-            continue
-        entries.append((name, path.stat().st_size if path.exists() else 0, path.read_bytes))
+    # Path.rglob would pass silently over a linked folder, and over one that cannot be read.
+    for parent, folders, files in os.walk(folder, onerror=_fail, followlinks=True):
+        folders[:] = [name for name in folders if Path(parent, name) != out]
+        for path in (Path(parent, name) for name in files):
+            name = path.relative_to(folder).as_posix()
+            if path != master and not _is_litter(name):
+                entries.append((name, path.stat().st_size if path.exists() else 0, path.read_bytes))
         if len(entries) > MAX_FILES:
             raise ValueError(f"{folder} holds more than the limit of {MAX_FILES} files")
     return entries
+
+
+def _fail(error: OSError) -> None:
+    raise error
 
 
 def _zip_entries(path: Path, stack: ExitStack) -> list[_Entry]:
@@ -105,13 +114,13 @@ def _is_litter(name: str) -> bool:
     return any(part in _LITTER or part.startswith("._") for part in name.split("/"))
 
 
-def _with_owners(entries: list[_Entry], homework: str) -> list[Submission]:
+def _with_owners(entries: list[_Entry], source: str, homework: str) -> list[Submission]:
     entries = sorted(entries, key=lambda entry: entry[0])
     names = [unicodedata.normalize("NFC", e[0].encode(errors="replace").decode()) for e in entries]
     paths = [[part for part in name.split("/") if part not in ("", ".", "..")] for name in names]
     wrapper = _wrapper([path for path in paths if path and path[-1].endswith(".ipynb")], homework)
     return [
-        Submission(*_owner(path or ["unnamed"], wrapper), name, size, read)
+        Submission(*_owner(path or ["unnamed"], wrapper), name, source, size, read)
         for name, path, (_, size, read) in zip(names, paths, entries, strict=True)
     ]
 

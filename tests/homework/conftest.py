@@ -101,7 +101,9 @@ class Course:
             ),
             cell("p1_answer", function("double", "return 2 * x  # SECRET"), solution=True),
             cell(
-                "p1_check", check("assert double(1) == 2", "assert double(8642) == 17284"), points=3
+                "p1_check",
+                check("assert double(1) == 2", "two = 8642\nassert double(two) == sum([two, two])"),
+                points=3,
             ),
             cell("text2", "Now square it.", "markdown"),
             cell("p2_answer", function("square", "return x * x  # SECRET"), solution=True),

@@ -105,6 +105,13 @@ CLASS = {
         *("graded", "5", "restored edited cells (p1_check)"),
     ),
     "constant": (lambda c: c.solved(p2_answer="def square(x):\n    return 9"), "graded", "3", None),
+    "same_names": (
+        lambda c: c.solved(p1_answer="two = sum = 2\ndef double(x):\n    return two * x"),
+        *("graded", "8", None),
+    ),
+    "lacks_package": (with_double("import on_my_laptop"), "missing", "", "'on_my_laptop'"),
+    "lacks_file": (with_double(inside="open('mine.txt')"), "missing", "", "mine.txt"),
+    "lacks_nothing_needed": (with_cell("from google.colab import drive"), "graded", "8", "google"),
     "syntax": (with_double("def ("), "graded", "5", "p1_answer raised SyntaxError"),
     "loops": (with_double(inside=LOOP), "timeout", "5", "p1_check ran out of time"),
     "stubborn": (with_double(inside=STUBBORN), "timeout", "5", "p1_check ran out of time"),

@@ -1,11 +1,16 @@
 """Grading a folder again: after marking, late files, a mended master or an interruption."""
 
 import json
+import os
+import subprocess
+import sys
+import time
 
+import psutil
 import pytest
 from nbgrader.api import Gradebook
 
-from eslhelpers._homework import gradebook
+from eslhelpers._homework import grade, gradebook
 
 
 def mark_by_hand(course, key, score):
@@ -47,6 +52,85 @@ def test_late_and_changed_files_are_graded_and_marks_are_kept(course):
         "d": ("8", "True"),
     }
     assert "earlier run" in rows["a"]["note"] and "replaces b_2_10_hw.ipynb" in rows["b"]["note"]
+    assert rows["c"]["note"].endswith("you marked it (p3_why); replaces an earlier version")
+
+    # The first download, given again from another place, must not undo the late files.
+    again = course.grade(source=course.inbox.rename(course.root / "moved"))
+    assert [(row["file"], row["score"]) for row in again.values()] == [
+        (row["file"], row["score"]) for row in rows.values()
+    ]
+    assert len(runs(course)) == 6
+
+    (late / "b_LATE_2_11_hw-1.ipynb").unlink()
+    (course.root / "moved" / "b_2_10_hw.ipynb").rename(late / "b_2_10_hw.ipynb")
+    assert course.grade(source=late)["b_2_10_hw.ipynb"]["score"] == "4.5"
+
+
+def test_files_of_one_name_from_two_folders_keep_their_own_marks(course):
+    first = course.solved(p3_why="One.").save(course.root / "first" / "a.ipynb").parent
+    second = course.solved(p3_why="Two.").save(course.root / "second" / "a.ipynb").parent
+    course.command("grade", course.master_path, first, second, "--out", course.out)
+    mark_by_hand(course, "a", 2)
+    mark_by_hand(course, "a-2", 1)
+    for sources in ([first, second], [second, first], [first]):
+        course.command("grade", course.master_path, *sources, "--out", course.out)
+        for key, words, score in (("a", "One.", 10), ("a-2", "Two.", 9)):
+            page = course.page({"feedback": f"feedback/{key}.html"})
+            assert words in page and f"{score} of 10 points</strong>" in page
+
+
+def test_a_missing_package_or_a_failure_is_tried_again(course, monkeypatch):
+    course.solved(p1_answer="from extra import double").save(course.inbox / "a.ipynb")
+    course.solved(p3_why="Trouble.").save(course.inbox / "b.ipynb")
+    repair = grade.repair
+
+    def fail_on_b(master, notebook):
+        return 1 / 0 if notebook.cells[-1].source == "Trouble." else repair(master, notebook)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(grade, "repair", fail_on_b)
+        a, b = course.grade().values()
+    assert (a["status"], a["score"], a["p1"], a["p2"]) == ("missing", "", "", "5")
+    assert (b["status"], b["score"]) == ("error", "") and "ZeroDivisionError" in b["note"]
+    (course.root / "extra.py").write_text("def double(x): return 2 * x")
+    monkeypatch.setenv("PYTHONPATH", str(course.root), prepend=os.pathsep)
+    assert [(row["status"], row["score"]) for row in course.grade().values()] == [
+        ("graded", "8")
+    ] * 2
+
+
+def test_work_that_is_all_marked_by_hand_has_no_score_until_then(course):
+    course.master().delete("p1_check", "p2_check").save(course.master_path)
+    course.solved(p3_why="Signs.").delete("p1_check", "p2_check").save(course.inbox / "a.ipynb")
+    row = course.grade()["a.ipynb"]
+    assert (row["score"], row["needs_manual_grade"]) == ("", "True")
+    mark_by_hand(course, "a", 3)
+    row = course.grade()["a.ipynb"]
+    assert (row["score"], row["note"]) == ("3", "more than full marks (p3_why)")
+
+
+def test_a_killed_run_leaves_no_kernel_and_resumes(course):
+    started, pause = course.root / "started", course.root / "pause"
+    pause.touch()
+    logging_runs(course, "a").save(course.inbox / "a.ipynb")
+    waits = f"""import os, time
+if os.path.exists({str(pause)!r}):
+    open({str(started)!r}, "w").close(); time.sleep(200)"""
+    course.solved().add("setup", waits).save(course.inbox / "b.ipynb")
+    words = ["grade", course.master_path, course.inbox, "--out", course.out, "--jobs=1"]
+    process = psutil.Popen([sys.executable, "-m", "eslhelpers", *words], stderr=subprocess.DEVNULL)
+    record = course.out / "records" / "a.json"
+    while not (started.exists() and '"graded"' in record.read_text()):
+        assert process.poll() is None
+        time.sleep(0.1)
+    kernels = process.children(recursive=True)
+    process.kill()
+    process.wait()
+    _, alive = psutil.wait_procs(kernels, timeout=30)
+    assert kernels and [k for k in alive if k.status() != psutil.STATUS_ZOMBIE] == []
+    pause.unlink()
+    assert [row["score"] for row in course.grade().values()] == ["8", "8"]
+    assert runs(course) == ["a"]
 
 
 def test_a_mended_master_regrades_and_a_different_one_is_refused(course):

@@ -1,3 +1,4 @@
+import os
 import zipfile
 
 import pytest
@@ -57,6 +58,15 @@ def test_the_master_and_the_results_are_not_submissions(tmp_path):
     for name in ("hw.ipynb", "graded/grades.csv", "student_a.ipynb"):
         (tmp_path / name).write_text(name)
     assert found_in(tmp_path) == {"student_a.ipynb": ("student_a", "")}
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows needs a privilege to make a link")
+def test_a_linked_folder_is_not_passed_over(tmp_path):
+    for name in ("inbox/a/hw.ipynb", "elsewhere/hw.ipynb"):
+        (tmp_path / name).parent.mkdir(parents=True)
+        (tmp_path / name).write_text(name)
+    (tmp_path / "inbox" / "b").symlink_to(tmp_path / "elsewhere")
+    assert sorted(found_in(tmp_path / "inbox").values()) == [("a", ""), ("b", "")]
 
 
 def test_zip_entries_write_only_inside_the_grading_folder(course):
