@@ -22,7 +22,7 @@ from ._explorer import Explorer
 from ._shared import mark
 
 _RING = {**plots.DATA, "color": plots.BLACK, "fillstyle": "none", "markersize": 11, "mew": 1.5}
-_HELD_OUT = {"color": plots.BLACK, "linestyle": "-", "linewidth": 1.2}
+_HELD_OUT: plots._Style = {"color": plots.BLACK, "linestyle": "-", "linewidth": 1.2}
 _WORST_AREA, _WORST_SMOOTHNESS = 23, 24
 _SHOWN_DIGITS, _SHOWN_NEIGHBOURS = [1, 3, 4, 5, 7, 8, 9], 3
 
@@ -105,8 +105,8 @@ def noise_columns(p: int = 0, k: int = 15, seed: int = 0) -> Explorer:
         keys = {name: {**style, "markersize": 8} for name, style in dots.items()}
         plots.legend(left, keys | {"perfect": plots.TRUTH}, 3)
         plots.frame(right, "p (noise columns)", "MSE / Var(y)", (-4, TOP_NOISE + 4), (0, 2.2))
-        keys = {"k-NN": plots.KNN, "least squares": plots.LEAST_SQUARES}
-        plots.legend(right, keys | {"constant": plots._CONSTANT}, 3)
+        curves = {"k-NN": plots.KNN, "least squares": plots.LEAST_SQUARES}
+        plots.legend(right, curves | {"constant": plots._CONSTANT}, 3)
 
     def draw(left: Axes, right: Axes, p: int, k: int, seed: int) -> Readout:
         sample, ps = data(seed), sorted({p, 0, 10, 25, 50, 100, TOP_NOISE})

@@ -34,17 +34,17 @@ def table_boundary(X: ArrayLike, y: ArrayLike, k: int | None, seed: int) -> Expl
     ks = np.arange(1, control.max + 1)
 
     points = np.column_stack([_positions(column, rng) for column in table.inputs])
-    grid = plots.grid(points, _SIDE)
+    drawn = _rows_to_draw(table.y, rng)
+    grid = plots.grid(points[drawn], _SIDE)
     on_grid, training, tested = _every_k(table, folds, grid, ks)
     errors = np.sqrt(tested * (1 - tested) / (n - 1))
     line, constant = _baselines(table, folds)
-    drawn = _rows_to_draw(table.y, rng)
 
     def frame(left: Axes, right: Axes) -> Readout:
         left.set_position((0.1, 0.14, 0.355, 0.73))
         right.set_position((0.705, 0.14, 0.275, 0.73))
         _label_plane(left, table, grid, len(drawn))
-        top = 1.1 * max(tested.max(), constant, line)
+        top = 1.05 * max((tested + errors).max(), training.max(), constant, line)
         plots.frame(right, "k", "error rate", (0.9, 1.1 * ks[-1]), (-0.03 * top, top), log="x")
         right.set_xticks([tick for tick in (1, 3, 10, 30, 100, 300, 1000) if tick <= ks[-1]])
         curves = {"k-NN, CV": plots.TEST, "k-NN, training": plots.TRAINING}
@@ -155,8 +155,21 @@ def _short(text: str, most: int) -> str:
     return text if len(text) <= most else f"{text[: most - 5]}…{text[-4:]}"
 
 
+def _class_labels(levels: tuple[str, ...]) -> list[str]:
+    """Names that fit the key, numbered if shortening would make two alike."""
+    lines = min(3, MAX_CLASSES // len(levels))
+
+    def fitted(name: str) -> str:
+        return textwrap.fill(name, 12, max_lines=lines, placeholder="…")
+
+    labels = [fitted(level) if lines > 1 else _short(level, 12) for level in levels]
+    if len(set(labels)) == len(labels):
+        return labels
+    return [_short(f"{place} {level}", 12) for place, level in enumerate(levels, 1)]
+
+
 def _label_plane(ax: Axes, table: Table, grid: Array, drawn: int) -> None:
-    first, second = (_short(column.name, 28) for column in table.inputs)
+    first, second = (_short(column.name, 24) for column in table.inputs)
     plots.frame(ax, first, second, tuple(grid[[0, -1], 0]), tuple(grid[[0, -1], 1]))
     ax.ticklabel_format(scilimits=(-3, 5), useMathText=False)
     ax.locator_params(nbins=5)
@@ -168,8 +181,8 @@ def _label_plane(ax: Axes, table: Table, grid: Array, drawn: int) -> None:
             axis.set_ticks(places, labels, parse_math=False, fontsize=11)
             if axis is ax.yaxis:
                 ax.tick_params("y", labelrotation=90)
-                for label in ax.get_yticklabels():
-                    label.set_verticalalignment("center")
+                for tick in ax.get_yticklabels():
+                    tick.set_verticalalignment("center")
 
     notes = ["distances use standardised columns"]
     if drawn < len(table.y):
@@ -181,7 +194,7 @@ def _label_plane(ax: Axes, table: Table, grid: Array, drawn: int) -> None:
     caption = textwrap.fill("; ".join(notes), 56)
     ax.text(0.1, 1.01, caption, transform=ax.transAxes, va="bottom", size=11)
 
-    labels = [_short(level, 12) for level in table.target.levels]
+    labels = _class_labels(table.target.levels)
     handles = [Line2D([], [], **plots._class_style(code, 9)) for code in range(len(labels))]
     key = ax.legend(
         handles,

@@ -13,6 +13,7 @@ import eslhelpers as esl
 from eslhelpers import explore, plots
 from eslhelpers._cross_validation import splits
 from eslhelpers._table import read_table
+from eslhelpers.explore._table_boundary import _class_labels
 
 
 def three_classes(n=120):
@@ -65,6 +66,14 @@ def test_text_dates_and_gaps_are_drawn_and_names_are_not_mathematics():
     assert explorer.readout["least squares CV error"] == 0
     before, explorer.controls["k"].value = explorer.png, 48
     assert explorer.png != before
+
+
+@pytest.mark.parametrize("classes", [2, 5, 12])
+def test_long_class_names_stay_distinct_in_the_key(classes):
+    names = tuple(f"approved with {count} conditions" for count in range(classes))
+    labels = _class_labels(names)
+    assert len(set(labels)) == classes
+    assert max(len(line) for label in labels for line in label.splitlines()) <= 12
 
 
 def test_the_slider_fits_the_table_and_a_large_start_widens_it():
