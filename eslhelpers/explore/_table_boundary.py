@@ -169,7 +169,7 @@ def _class_labels(levels: tuple[str, ...]) -> list[str]:
 
 
 def _label_plane(ax: Axes, table: Table, grid: Array, drawn: int) -> None:
-    first, second = (_short(column.name, 24) for column in table.inputs)
+    first, second = (_short(column.name, 20) for column in table.inputs)
     plots.frame(ax, first, second, tuple(grid[[0, -1], 0]), tuple(grid[[0, -1], 1]))
     ax.ticklabel_format(scilimits=(-3, 5), useMathText=False)
     ax.locator_params(nbins=5)
