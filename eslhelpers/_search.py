@@ -76,7 +76,9 @@ class NeighbourSearch:
 
         # Where rounding could have kept a true neighbour off the list, search everything.
         query_norms = np.einsum("ij,ij->i", shifted, shifted)
-        rounding = 2 * (self._p + 4) * np.finfo(np.float32).eps * (query_norms + norms.max())
+        # A neighbour's norm is at most the query's plus its distance, so outliers do not matter.
+        largest = np.minimum(norms.max(), (np.sqrt(query_norms) + np.sqrt(distances[:, -1])) ** 2)
+        rounding = 2 * (self._p + 4) * np.finfo(np.float32).eps * (query_norms + largest)
         unsure = distances[:, -1] >= cutoff + query_norms - rounding
         if unsure.any():
             distances[unsure], rows[unsure] = self._exhaustive(queries[unsure], m)
