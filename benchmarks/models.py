@@ -1,7 +1,11 @@
 """k-NN and the bias–variance experiment against scikit-learn, and how they scale."""
 
+import contextlib
+import io
+import os
 import tracemalloc
 from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
@@ -94,6 +98,17 @@ def scaling() -> Iterator[list[str]]:
     )
 
 
+def large_tables() -> Iterator[list[str]]:
+    inputs = np.random.default_rng(0).normal(size=(50_000, 21))
+    y = inputs[:, 0] + inputs[:, -1]
+    for kind, table in [("Gaussian", inputs[:, :20]), ("0/1", inputs[:, :20] > 0)]:
+        with contextlib.redirect_stdout(io.StringIO()):
+            took = seconds(partial(esl.compare, table, y))
+        yield [kind, f"{took:.0f}"]
+
+
 if __name__ == "__main__":
+    os.environ["TQDM_DISABLE"] = "1"
     print_table(["Task", "eslhelpers, ms", "scikit-learn, ms", "Speed-up"], speeds())
     print_table(["Ten times the work", "Time", "Working memory, MB"], scaling())
+    print_table(["`compare`, 50,000 rows of 20 columns", "Seconds"], large_tables())

@@ -87,7 +87,7 @@ def test_many_moves_leave_no_artists_behind():
 
     explorer = small()
     before = artists()
-    for move in range(200):
+    for move in range(2000):
         explorer.controls["n"].value = 1 + move % 6
     assert artists() == before
 
