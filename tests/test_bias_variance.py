@@ -63,7 +63,7 @@ def test_progress_shows_only_on_a_long_run(monkeypatch, capsys):
     for patience, shown in [(1e6, False), (0, True)]:
         monkeypatch.setattr(_progress, "_PATIENCE_SECONDS", patience)
         esl.bias_variance(DummyRegressor(), LINE, repeats=2)
-        assert ("Training sets" in capsys.readouterr().err) == shown
+        assert ("Training sets" in capsys.readouterr().out) == shown
 
 
 @pytest.mark.parametrize(
