@@ -91,11 +91,12 @@ def read_master(path: Path) -> Master:
 
 
 def _give_ids(notebook: NotebookNode) -> None:
-    # nbformat would draw missing ids at random, and they must be the same at every release.
+    # nbformat would draw missing ids at random, and they must outlast edits to other cells.
     seen = set()
-    for place, cell in enumerate(notebook.cells):
-        if cell.get("id") in seen or "id" not in cell:
-            cell.id = hashlib.sha256(f"{place}{grade_id(cell)}".encode()).hexdigest()[:12]
+    for cell in notebook.cells:
+        while cell.get("id") in seen or "id" not in cell:
+            basis = cell.get("id", "") + (grade_id(cell) or cell.source)
+            cell.id = hashlib.sha256(basis.encode()).hexdigest()[:12]
         seen.add(cell.id)
 
 

@@ -131,9 +131,10 @@ def _insert_missing(master: Master, placed: list[_Placed], repairs: dict[str, li
 def _graded_cell(master: Master, place: int | None, cell: NotebookNode, index: int) -> NotebookNode:
     model = cell if place is None else master.solved.cells[place]
     origin = model if place is not None and is_locked(model) else cell
+    is_own_code = cell.cell_type == "code" and not grade_id(model)  # typed over some text
     graded = NotebookNode(
         id=f"extra-{index}" if place is None else model.id,
-        cell_type=model.cell_type,
+        cell_type="code" if is_own_code else model.cell_type,
         metadata=NotebookNode() if place is None else copy.deepcopy(model.metadata),
         source=origin.source,
     )

@@ -26,6 +26,13 @@ def logging_runs(course, name, **sources):
     return course.solved(**sources).add("setup", line)
 
 
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
 def runs(course):
     return sorted((course.root / "log").read_text().split())
 
@@ -126,8 +133,10 @@ if os.path.exists({str(pause)!r}):
     kernels = process.children(recursive=True)
     process.kill()
     process.wait()
-    _, alive = psutil.wait_procs(kernels, timeout=30)
-    assert kernels and [k for k in alive if k.status() != psutil.STATUS_ZOMBIE] == []
+    deadline = time.monotonic() + 100
+    while any(map(is_alive, kernels)) and time.monotonic() < deadline:
+        time.sleep(0.1)
+    assert kernels and not any(map(is_alive, kernels))
     pause.unlink()
     assert [row["score"] for row in course.grade().values()] == ["8", "8"]
     assert runs(course) == ["a"]

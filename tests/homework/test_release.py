@@ -31,11 +31,14 @@ def test_nothing_secret_is_left(course):
     assert "SECRET" not in text and "8642" not in text and "Why?" in text
 
 
-def test_a_master_without_cell_ids_gets_the_same_ones_each_time(course):
+def test_a_master_without_cell_ids_gets_ones_that_outlast_an_edit(course):
     master = course.master()
     for cell in master.cells:
         del cell["id"]
-    assert release(course, master) == release(course, master)
+    first = json.loads(release(course, master))["cells"]
+    master.cells[:0] = [{"cell_type": "markdown", "metadata": {}, "source": "New."}] * 2
+    second = json.loads(release(course, master))["cells"]
+    assert second[2:] == first and second[0]["id"] != second[1]["id"]
 
 
 @pytest.mark.parametrize(

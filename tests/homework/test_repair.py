@@ -80,6 +80,12 @@ def test_an_answer_of_the_wrong_cell_type_is_run(shared_course):
     assert passed(repaired(shared_course, notebook)) == ["p1_check", "p2_check"]
 
 
+def test_an_answer_typed_over_the_question_is_run(shared_course):
+    notebook = shared_course.solved(p1_answer="")
+    notebook["text1"].update(cell_type="code", source=DOUBLE)
+    assert passed(repaired(shared_course, notebook)) == ["p1_check", "p2_check"]
+
+
 def test_a_written_answer_in_another_cell_goes_to_a_marker(shared_course):
     assert repaired(shared_course, shared_course.solved()).unanswered == {"p3_why"}
     for elsewhere in (
