@@ -11,7 +11,7 @@ from nbconvert import HTMLExporter
 
 from ._resources import student_notebooks
 
-_SIGNATURE = '<meta name="generator" content="eslhelpers export">'
+_SIGNATURE = 'content="eslhelpers export"'  # one attribute, because nbconvert reorders them
 _MATHJAX = "eslhelpers-mathjax"
 _COURSE = "The Elements of Statistical Learning, chapter 2"
 _ABOUT = """<p>A course on chapter 2 of <cite>The Elements of Statistical Learning</cite> by Trevor
