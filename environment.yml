@@ -7,7 +7,7 @@ dependencies:
   - python>=3.11
   - numpy>=2.0
   - scipy>=1.13
-  - matplotlib-base>=3.9
+  - matplotlib-base>=3.10.7
   - contourpy>=1.2.1
   - pillow>=10.0
   - ipywidgets>=8.1

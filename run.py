@@ -64,7 +64,7 @@ def main() -> None:
     if os.name == "nt":  # Windows cannot replace a process; leave Ctrl+C to the child
         signal.signal(signal.SIGINT, lambda *_: None)
         sys.exit(subprocess.call([PYTHON, "-m", *command]))
-    os.execv(PYTHON, [PYTHON, "-m", *command])
+    os.execv(PYTHON, [str(PYTHON), "-m", *command])
 
 
 if __name__ == "__main__":

@@ -38,7 +38,8 @@ def main(argv: list[str] | None = None) -> int:
 
 def _parse(argv: list[str]) -> argparse.Namespace:
     parser = _parser()
-    args, args.lab_options = parser.parse_known_args(argv)
+    args, unknown = parser.parse_known_args(argv)
+    args.lab_options = unknown
     if args.lab_options and (args.command != "start" or args.copy_only):
         parser.error(f"unrecognized arguments: {' '.join(args.lab_options)}")
     for option, word in pairwise(argv):

@@ -1,6 +1,11 @@
 """An explorer under a lecturer's hand: fast drags, re-runs, and a busy kernel."""
 
+import base64
+import io
+from contextlib import contextmanager
+
 import pytest
+from PIL import Image
 
 from tests.browser.explorer_view import ExplorerView
 from tools.lab import wait_until
@@ -42,7 +47,7 @@ WATCH = """box => {
     const image = box.querySelector("img");
     const seen = (window.seen = {sizes: new Set(), values: new Set(), late: 0});
     const everyFrame = () => {
-        seen.sizes.add(`${image.naturalWidth} ${image.clientHeight} ${box.clientHeight}`);
+        seen.sizes.add(`${image.clientWidth} ${image.clientHeight} ${box.clientHeight}`);
         seen.values.add(box.querySelector("[role=slider]").ariaValueNow);
         requestAnimationFrame(everyFrame);
     };
@@ -51,6 +56,34 @@ WATCH = """box => {
     addEventListener("mouseup", () => countLate.observe(image, {attributeFilter: ["src"]}), true);
 }"""
 both_threads = pytest.mark.parametrize("subshell", [False, True], ids=["main", "subshell"])
+
+
+def on_its_thread(view, subshell):
+    """Even with subshells, a new widget's first move may arrive on the main thread."""
+
+    def arrived():
+        view.step(view.sliders.first)
+        threads = view.notebook.evaluate("on_main_thread")
+        view.notebook.evaluate("on_main_thread.clear()")
+        return threads == str({not subshell})
+
+    wait_until(arrived, "a move on the chosen thread")
+    return view
+
+
+@contextmanager
+def painted_frames(page):
+    """Collect what reaches the screen. The DOM cannot say whether a loading image is blank."""
+    frames, screen = [], page.context.new_cdp_session(page)
+
+    def keep(frame):
+        frames.append(Image.open(io.BytesIO(base64.b64decode(frame["data"]))))
+        screen.send("Page.screencastFrameAck", {"sessionId": frame["sessionId"]})
+
+    screen.on("Page.screencastFrame", keep)
+    screen.send("Page.startScreencast")
+    yield frames
+    screen.send("Page.stopScreencast")
 
 
 def settles_on_its_value(view):
@@ -64,24 +97,30 @@ def settles_on_its_value(view):
 @both_threads
 def test_a_fast_drag_ends_on_the_last_picture_with_no_backlog(run_cells, subshell):
     notebook = run_cells(SET_UP, EXPLORER, subshell=subshell)
-    view = ExplorerView.in_cell(notebook, 1)
-    view.digest()
+    view = on_its_thread(ExplorerView.in_cell(notebook, 1), subshell)
     view.box.evaluate(WATCH)
-    view.drag(view.sliders.first, pixels=100, steps=40)
-    k = settles_on_its_value(view)
+    with painted_frames(notebook.page) as frames:
+        view.drag(view.sliders.first, pixels=100, steps=40)
+        k = settles_on_its_value(view)
 
     assert notebook.evaluate("explorer.controls['k'].value") == str(k)
     assert notebook.evaluate("on_main_thread") == str({not subshell})
     assert notebook.page.evaluate("seen.values.size") >= 30
     # One picture on its way, one being drawn, and the last value's. A queue would leave dozens.
     assert notebook.page.evaluate("seen.late") <= 3
-    (size,) = notebook.page.evaluate("[...seen.sizes]")
-    assert min(map(int, size.split())) > 0
+    sizes = notebook.page.evaluate("[...seen.sizes]")
+    assert len(sizes) == 1, sizes
+    at = view.image.bounding_box()
+    middle = (at["x"] + 200, at["y"] + 100, at["x"] + 400, at["y"] + 300)
+    ranges = [frame.crop(middle).convert("L").getextrema() for frame in frames]
+    assert len(ranges) >= 10
+    assert all(dark < 128 < light for dark, light in ranges)
 
 
 @both_threads
 def test_dragging_while_a_cell_draws_corrupts_neither(run_cells, tmp_path, subshell):
     notebook = run_cells(SET_UP, EXPLORER, DRAW_UNTIL_TOLD, subshell=subshell)
+    on_its_thread(ExplorerView.in_cell(notebook, 1), subshell)
     (tmp_path / "keep drawing").touch()
     notebook.run_cell(2, wait=False)
     wait_until((tmp_path / "started").exists, "the cell to start drawing")
