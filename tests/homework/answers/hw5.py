@@ -81,7 +81,7 @@ def leave_one_out(X, y, ks):
         ],
         "constant": """
 def leave_one_out(X, y, ks):
-    return [7.0, 8.5]
+    return [48 / 6, 43 / 6]
 """,
         "library": """
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
@@ -102,6 +102,14 @@ from sklearn.neighbors import KNeighborsRegressor
 def leave_one_out(X, y, ks):
     fits = np.array([KNeighborsRegressor(k + 1).fit(X, y).predict(X) for k in ks])
     return (1 + 1 / ks) ** 2 * np.mean((y - fits) ** 2, axis=1)
+""",
+            # The lesson's idiom, whose default k needs five training points.
+            """
+def leave_one_out(X, y, ks):
+    def misses(i):
+        model = esl.KNNRegressor().fit(np.delete(X, i, axis=0), np.delete(y, i))
+        return y[i] - model.predict_path(X[[i]], ks)[:, 0]
+    return np.mean([misses(i) ** 2 for i in range(len(y))], axis=0)
 """,
         ],
     },
