@@ -24,8 +24,7 @@ from ._validation import Array
 __all__ = [
     *["BLACK", "BLUE", "GREEN", "GREY", "ORANGE", "PURPLE", "RED", "SKY"],
     *["BIAS", "DATA", "KNN", "LEAST_SQUARES", "TEST", "TOTAL", "TRAINING", "TRUTH", "VARIANCE"],
-    *["boundary", "classes", "comparison", "frame", "grid", "legend", "regions", "stack"],
-    "use_style",
+    *["boundary", "classes", "comparison", "frame", "grid", "legend", "regions", "use_style"],
 ]
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
@@ -198,7 +197,7 @@ def regions(ax: Axes, grid: Array, predictions: ArrayLike) -> None:
             boundary(ax, grid, lead.ravel(), 0, color="#333333", linestyle="-", linewidth=1.4)
 
 
-def stack(ax: Axes, x: ArrayLike, parts: Sequence[ArrayLike], colors: Sequence[str]) -> None:
+def _stack(ax: Axes, x: ArrayLike, parts: Sequence[ArrayLike], colors: Sequence[str]) -> None:
     """Bands laid one on another, so that the top edge is the sum of the parts."""
     floor = np.zeros(np.shape(x))
     for part, color in zip(np.asarray(parts), colors, strict=True):

@@ -47,5 +47,5 @@ def test_classes_differ_by_marker_and_colour(ax):
 
 
 def test_the_top_of_a_stack_is_the_sum(ax):
-    plots.stack(ax, [0, 1], [[1, 1], [2, 5]], [plots.GREY, plots.SKY])
+    plots._stack(ax, [0, 1], [[1, 1], [2, 5]], [plots.GREY, plots.SKY])
     assert ax.collections[1].get_paths()[0].vertices[:, 1].max() == 6

@@ -67,7 +67,7 @@ def bias_variance(
     def bands(left: Axes, right: Axes, n: int, noise: float, seed: int) -> None:
         ks = spread_of_ks(n, 28)
         heights = np.transpose([parts(int(k), n, noise, seed) for k in ks])
-        plots.stack(right, ks, list(heights), list(colours.values()))
+        plots._stack(right, ks, list(heights), list(colours.values()))
         right.plot(ks, heights.sum(axis=0), **{**plots.TOTAL, "linewidth": 2})
 
     def fits(left: Axes, right: Axes, k: int, n: int, noise: float, seed: int) -> Readout:
