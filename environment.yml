@@ -13,7 +13,7 @@ dependencies:
   - ipywidgets>=8.1
   - ipython>=8.24
   - jupyterlab>=4.5
-  - nbconvert>=7.16.4
+  - nbconvert>=7.16.6
   - nbformat>=5.10.4
   - jupyter-server-mathjax>=0.2.6
   - pandas>=2.2.2
