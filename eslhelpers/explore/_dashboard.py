@@ -2,6 +2,7 @@
 
 import html
 import threading
+import weakref
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
@@ -27,6 +28,8 @@ class _Picture(widgets.Image):
 
 
 class Dashboard:
+    _open: "weakref.WeakSet[Dashboard]" = weakref.WeakSet()
+
     def __init__(
         self,
         description: str,
@@ -51,11 +54,19 @@ class Dashboard:
         self._text.add_class("esl-readout")
         buttons = [] if seed is None else [_button("New sample", self.new_sample)]
         buttons.append(_button("Reset", self.reset))
+        for control in controls.values():
+            for part in reversed(list(_with_parts(control))):
+                part.open()  # the control may have served an explorer that is now closed
         row = widgets.Box([*controls.values(), *buttons], layout={"flex_flow": "row wrap"})
         self.box = widgets.VBox([row, self._image, self._text], layout={"max_width": "1000px"})
         self.box.add_class("esl-explorer")
+        for widget in row.children:
+            # A comm ends each message with IPython's post_execute event. On a subshell, that makes
+            # pyplot draw and close the figures that a running cell is still working on.
+            widget.comm.handle_msg = widget._handle_msg
         for control in controls.values():
             control.observe(self._on_move, "value")
+        self._open.add(self)
 
     def new_sample(self) -> None:
         with self._one_redraw():
@@ -74,7 +85,10 @@ class Dashboard:
         with self._lock:
             for control in self.controls.values():
                 control.unobserve(self._on_move, "value")
-            _close_with_parts(self.box)
+            self._open.discard(self)
+            in_use = {part for other in list(self._open) for part in _with_parts(other.box)}
+            for part in set(_with_parts(self.box)) - in_use:
+                part.close()
             self._canvas.close()
 
     def _values(self) -> dict[str, Any]:
@@ -130,9 +144,9 @@ def _error_as_html(error: Exception) -> str:
     )
 
 
-def _close_with_parts(widget: widgets.Widget) -> None:
+def _with_parts(widget: widgets.Widget) -> Iterator[widgets.Widget]:
     """ipywidgets keeps every widget, layout and style alive until it is closed."""
     parts = [getattr(widget, "layout", None), getattr(widget, "style", None)]
-    widget.close()
+    yield widget
     for part in [*getattr(widget, "children", ()), *filter(None, parts)]:
-        _close_with_parts(part)
+        yield from _with_parts(part)

@@ -119,6 +119,18 @@ def test_running_a_cell_again_closes_what_it_made_but_not_what_it_borrowed(monke
     assert [shown(borrowed), shown(lent), shown(made)] == [True, True, False]
 
 
+@pytest.mark.parametrize("dropped_first", [False, True])
+def test_controls_made_in_another_cell_serve_a_second_explorer(dropped_first):
+    controls, layers = {"k": explore.slider("k", 5, 1, 9)}, [lambda ax, k: {"twice": 2 * k}]
+    explorer = explore.Explorer("The first", controls, layers)
+    if dropped_first:
+        del explorer
+    explorer = explore.Explorer("The second", controls, layers)
+    assert controls["k"].comm and controls["k"].layout.comm
+    controls["k"].value = 2
+    assert explorer.readout == {"twice": 4}
+
+
 def test_threads_moving_one_explorer_leave_the_right_picture():
     explorer = explore.knn_regression()
 
