@@ -34,6 +34,8 @@ def test_keys_turn_slides_but_move_a_slider_that_has_the_focus(run_cells):
     expect(shown.locator(".jp-InputArea")).to_be_hidden()
     view = ExplorerView(notebook, shown.locator(".esl-explorer"))
     assert view.step(view.sliders.first)
+    colour = "element => getComputedStyle(element).backgroundColor"
+    assert view.box.locator(".noUi-connects").first.evaluate(colour) != "rgb(255, 255, 255)"
     press("ArrowRight", ["New sample"])
     view.image.click()
     press("PageDown", ["The end"])
