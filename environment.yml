@@ -19,6 +19,7 @@ dependencies:
   - pandas>=2.2.2
   - scikit-learn>=1.6
   - joblib>=1.4
+  - threadpoolctl>=3.1
   - tqdm>=4.66
   - notebook # for nbgrader; from pip it would replace conda's JupyterLab with its own
   - pip

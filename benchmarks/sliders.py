@@ -11,6 +11,8 @@ from benchmarks._report import print_table, seconds
 from benchmarks._yardsticks import usual_png
 from eslhelpers import explore
 
+ROUNDS = 5
+
 
 def browser_seconds(page: Bench, move: Move) -> float:
     page.show(f"explore.{move.explorer}(**{move.start!r})")
@@ -23,9 +25,15 @@ def browser_seconds(page: Bench, move: Move) -> float:
     return page.step(page.cell.get_by_role("slider").nth(sliders.index(control)), key, len(values))
 
 
-def yardstick_seconds(page: Bench, source: str) -> float:
-    page.show(source)
-    return page.step(page.cell.get_by_role("slider"), "ArrowRight", STEPS)
+def headline_seconds(page: Bench) -> list[float]:
+    """The usual recipe, the floor and the boundary's k, in turns, so that drift hits all alike."""
+    times: dict[str, list[float]] = {
+        source: [] for source in ("usual_recipe()", "floor()", "explore.decision_boundary()")
+    }
+    for source in list(times) * ROUNDS:
+        page.show(source)
+        times[source].append(page.step(page.cell.get_by_role("slider").first, "ArrowRight", STEPS))
+    return [statistics.median(rounds) for rounds in times.values()]
 
 
 def main() -> None:
@@ -38,9 +46,16 @@ def main() -> None:
 
     with bench() as page:
         usual_kernel = statistics.median(seconds(partial(usual_png, k)) for k in range(16, 27))
-        usual, floor = (yardstick_seconds(page, one) for one in ("usual_recipe()", "floor()"))
-        print(f"Usual recipe: {usual_kernel * 1000:.0f} ms in the kernel, {usual * 1000:.0f} ms in")
-        print(f"the browser. Floor: {floor * 1000:.0f} ms in the browser.")
+        print(f"The usual recipe takes {usual_kernel * 1000:.0f} ms in the kernel.")
+        usual, floor, _ = headline = headline_seconds(page)
+        names = ["The usual recipe", "The floor", "k in `decision_boundary`"]
+        print_table(
+            ["In the browser", "ms", "Speed-up", "÷ floor"],
+            (
+                [name, f"{took * 1000:.0f}", f"{usual / took:.1f}×", f"{took / floor:.1f}"]
+                for name, took in zip(names, headline, strict=True)
+            ),
+        )
 
         def row(move: Move) -> list[str]:
             kernel, browser = move.kernel_seconds(), browser_seconds(page, move)

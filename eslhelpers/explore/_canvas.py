@@ -1,8 +1,10 @@
 """A picture drawn in layers, of which only those that changed are drawn again."""
 
 import inspect
+import threading
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -10,6 +12,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from threadpoolctl import ThreadpoolController
 
 from .. import plots
 from ._png import encode_png
@@ -19,6 +22,8 @@ Layer = Callable[..., Readout | None]
 
 WIDTH, HEIGHT = 960, 440
 _DPI = 100
+_thread_pools = cache(ThreadpoolController)
+_one_at_a_time = threading.RLock()  # overlapping limits on the pools would restore the wrong sizes
 
 
 def arguments(function: Callable[..., Any], values: Mapping[str, Any]) -> dict[str, Any]:
@@ -44,6 +49,11 @@ class Canvas:
         self._drawn: list[_Drawn] = []
 
     def draw(self, values: Mapping[str, Any]) -> tuple[bytes, Readout]:
+        # After a matrix product BLAS's threads spin, on the cores that the browser needs next.
+        with _one_at_a_time, _thread_pools().limit(limits=1):
+            return self._draw(values)
+
+    def _draw(self, values: Mapping[str, Any]) -> tuple[bytes, Readout]:
         for depth, layer in enumerate(self._layers):
             given = arguments(layer, values)
             if depth < len(self._drawn) and self._drawn[depth].arguments == given:
