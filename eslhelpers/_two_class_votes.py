@@ -1,5 +1,7 @@
 """The k-NN vote between two classes, for every k, as a continuous function of the query."""
 
+from typing import Self
+
 import numpy as np
 from numpy.typing import DTypeLike
 
@@ -16,18 +18,23 @@ class TwoClassVotes:
     continuous, so a coarse grid locates the boundary to well within a cell.
     """
 
-    def __init__(self, X: Array, y: Array, queries: Array, dtype: DTypeLike = float) -> None:
-        # |q - x|² less |q|², which cancels in a lead. Centring keeps the digits that matter.
-        centre = X.mean(axis=0)
-        X = X - centre
-        queries = np.column_stack([queries - centre, np.ones(len(queries))]).astype(dtype)
-        terms = np.column_stack([-2 * X, np.sum(X**2, axis=1)])
+    def __init__(self, queries: Array, most_points: int, dtype: DTypeLike = float) -> None:
+        self._centre = queries.mean(axis=0)  # centring keeps the digits that matter
+        self._queries = np.column_stack([queries - self._centre, np.ones(len(queries))])
+        # Every fit reuses this: touching fresh memory would take longer than the sort.
+        self._room = np.empty((2, len(queries) * most_points), dtype)
+
+    def fit(self, X: Array, y: Array) -> Self:
+        X, queries = X - self._centre, self._queries.astype(self._room.dtype)
+        terms = np.column_stack([-2 * X, np.sum(X**2, axis=1)])  # |q - x|², less |q|² which cancels
         self._sorted = []
-        for code in (0, 1):
+        for code, room in enumerate(self._room):
             missing = max(0, len(X) // 2 + 1 - np.sum(y == code))
             own = np.vstack([terms[y == code], np.tile([0, 0, _FAR], (missing, 1))])
-            self._sorted.append(queries @ own.T.astype(dtype))
-            self._sorted[-1].sort(axis=1)
+            squares = room[: len(queries) * len(own)].reshape(len(queries), -1)
+            np.matmul(queries, own.T.astype(room.dtype), out=squares).sort(axis=1)
+            self._sorted.append(squares)
+        return self
 
     def leads(self, ks: Array) -> Array:
         """Positive where class 1 wins: shape (len(ks), queries)."""

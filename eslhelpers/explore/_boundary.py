@@ -74,6 +74,7 @@ def _mixture_boundary(
 ) -> Explorer:
     lattice = MixtureLattice(population)
     grid, risk = lattice.grid, lattice.risk
+    grid_votes = TwoClassVotes(grid, MAX_N, np.float32)
 
     @lru_cache(maxsize=1)
     def fitted(n: int, seed: int) -> tuple[Array, Array, TwoClassVotes, TwoClassVotes]:
@@ -82,7 +83,7 @@ def _mixture_boundary(
         if seed == 0:
             X[: len(first_y)], y[: len(first_y)] = first_X, first_y
         X, y = X[:n], y[:n]
-        return X, y, TwoClassVotes(X, y, grid, np.float32), TwoClassVotes(X, y, X)
+        return X, y, grid_votes.fit(X, y), TwoClassVotes(X, n).fit(X, y)
 
     def errors(ks: Array, n: int, seed: int) -> tuple[Array, list[float], Array]:
         _, y, on_grid, on_sample = fitted(n, seed)

@@ -106,7 +106,8 @@ class Canvas:
         return encode_png(np.asarray(self._agg.buffer_rgba()))
 
     def close(self) -> None:
-        """Free the pixels now: a figure is a reference cycle, and would linger."""
+        """Free the pixels and the layers' samples now: in a reference cycle they would linger."""
+        self._layers = ()
         self._drawn.clear()
         self._figure.clear()
         self._agg.renderer = None  # type: ignore[assignment]
