@@ -10,7 +10,7 @@ from pathlib import Path
 import nbformat
 from playwright.sync_api import Locator
 
-from tools.lab import Notebook, chromium, open_notebook, serve
+from tools.lab import Notebook, chromium, open_notebook, run_script, serve
 
 _SET_UP = f"""
 import sys
@@ -63,7 +63,7 @@ class Bench:
         self.notebook.page.wait_for_timeout(100)  # the step before has come to rest
         self.cell.evaluate(_ARM)
         self.notebook.page.keyboard.press(key)
-        return self.notebook.page.evaluate("window.took") / 1000
+        return run_script(self.notebook.page, "() => window.took") / 1000
 
 
 @contextmanager

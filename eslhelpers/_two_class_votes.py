@@ -20,12 +20,13 @@ class TwoClassVotes:
 
     def __init__(self, queries: Array, most_points: int, dtype: DTypeLike = float) -> None:
         self._centre = queries.mean(axis=0)  # centring keeps the digits that matter
-        self._queries = np.column_stack([queries - self._centre, np.ones(len(queries))])
+        padded = np.column_stack([queries - self._centre, np.ones(len(queries))])
+        self._queries = padded.astype(dtype)
         # Every fit reuses this: touching fresh memory would take longer than the sort.
         self._room = np.empty((2, len(queries) * most_points), dtype)
 
     def fit(self, X: Array, y: Array) -> Self:
-        X, queries = X - self._centre, self._queries.astype(self._room.dtype)
+        X, queries = X - self._centre, self._queries
         terms = np.column_stack([-2 * X, np.sum(X**2, axis=1)])  # |q - x|², less |q|² which cancels
         self._sorted = []
         for code, room in enumerate(self._room):

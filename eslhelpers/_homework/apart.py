@@ -12,18 +12,14 @@ from collections.abc import Iterable
 from IPython.core.inputtransformer2 import TransformerManager
 from nbformat import NotebookNode
 
-from .master import Master, is_check, split_check
+from .master import Master, is_check, split_cell
 
 _UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 
 
 def clashes(master: Master, cells: list[NotebookNode]) -> set[str]:
     """The names that mean one thing in the student's code cells and another in hidden checks."""
-    parts = [
-        split_check(cell.source) if is_check(cell) else (cell.source, "")
-        for cell in master.solved.cells
-        if cell.cell_type == "code"
-    ]
+    parts = [split_cell(cell) for cell in master.solved.cells if cell.cell_type == "code"]
     agreed = _assigned(visible for visible, _ in parts)
     private = _assigned(hidden for _, hidden in parts) | set(dir(builtins))
     return (private - agreed) & _assigned(cell.source for cell in cells if not is_check(cell))

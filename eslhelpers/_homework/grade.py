@@ -119,11 +119,8 @@ def _grade_all(
                 record, scores, changed = task.result()
             except Exception as error:  # whatever one file does, the class is graded
                 reason = f"grading failed ({type(error).__name__}: {error})"
-                record, scores, changed = (
-                    replace(tasks[task], status="error", notes=[reason]),
-                    {},
-                    set(),
-                )
+                folder.save(replace(tasks[task], status="error", notes=[reason]))
+                continue
             if record.was_run:
                 gradebook.save(record.key, scores, changed)
             folder.save(record)  # last, so that an interruption before it repeats the file

@@ -16,7 +16,7 @@ from nbgrader.utils import is_solution
 
 from .apart import clashes, preparation, renamed
 from .kernel import Kernel, Run
-from .master import Master, grade_id, is_check, split_check
+from .master import Master, grade_id, is_check, split_cell
 
 _STOPS = {
     "crashed": "killed its kernel",
@@ -129,7 +129,7 @@ def _run_cells(
 
 def _run_cell(kernel: Kernel, cell: NotebookNode, taken: set[str], seconds: float) -> list[Run]:
     """The visible and hidden parts of a check run apart, so that feedback can show the first."""
-    visible, hidden = split_check(cell.source) if is_check(cell) else (cell.source, "")
+    visible, hidden = split_cell(cell)
     first = kernel.run(visible, seconds)
     if not hidden or _failed(first):
         return [first]

@@ -78,6 +78,11 @@ def split_check(source: str) -> tuple[str, str]:
     return source[: marker.start()], rest
 
 
+def split_cell(cell: NotebookNode) -> tuple[str, str]:
+    """A code cell's visible and hidden parts. Only a check has a hidden one."""
+    return split_check(cell.source) if is_check(cell) else (cell.source, "")
+
+
 def read_master(path: Path) -> Master:
     """Read a master, or raise a ValueError that names the cell at fault."""
     try:
