@@ -11,6 +11,7 @@ dependencies:
   - contourpy>=1.2.1
   - pillow>=10.0
   - ipywidgets>=8.1
+  - anywidget>=0.9.13
   - ipython>=8.24
   - jupyterlab>=4.5
   - nbconvert>=7.16.6

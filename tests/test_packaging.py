@@ -45,10 +45,10 @@ def test_the_wheel_has_the_settings_for_lecture_mode(wheel):
 def test_the_wheel_finds_its_data_and_lessons_away_from_the_clone(wheel, tmp_path):
     wheel.extractall(tmp_path / "installed")
     script = """
-import eslhelpers, eslhelpers._cli
+import eslhelpers, eslhelpers.course.cli
 assert "installed" in eslhelpers.__file__
 assert eslhelpers.load_mixture()[0].shape == (200, 2)
-eslhelpers._cli.main(["start", "notebooks", "--copy-only"])
+eslhelpers.course.cli.main(["start", "notebooks", "--copy-only"])
 """
     environment = os.environ | {"PYTHONPATH": str(tmp_path / "installed")}
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, env=environment, check=True)

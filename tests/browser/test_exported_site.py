@@ -1,4 +1,4 @@
-from eslhelpers._export import export_course
+from eslhelpers.course.site.export import export_course
 from tools.lab import PATIENCE_SECONDS, page_faults, run_script
 from tools.store_notebooks import NOTEBOOKS
 

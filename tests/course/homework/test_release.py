@@ -72,5 +72,5 @@ def test_work_is_never_overwritten(course):
 
 
 def test_registering_the_commands_does_not_import_nbgrader():
-    code = "import sys, eslhelpers._homework.commands; sys.exit('nbgrader' in sys.modules)"
+    code = "import sys, eslhelpers.course.homework.commands; sys.exit('nbgrader' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from eslhelpers._homework.commands import add_commands
+from eslhelpers.course.homework.commands import add_commands
 
 DOUBLE = "def double(x):\n    return x + x"
 SQUARE = "def square(x):\n    return x**2"

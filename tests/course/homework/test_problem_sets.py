@@ -16,10 +16,10 @@ import pytest
 from nbgrader.utils import is_grade, is_solution
 
 from eslhelpers import checks
-from eslhelpers._homework.master import grade_id, is_check, read_master, split_check
-from eslhelpers._homework.notebooks import notebook_bytes
+from eslhelpers.course.homework.master import grade_id, is_check, read_master, split_check
+from eslhelpers.course.homework.notebooks import notebook_bytes
 
-NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
+NOTEBOOKS = Path(__file__).parents[3] / "notebooks"
 ANSWERS = Path(__file__).parent / "answers"
 NAMES = sorted(path.stem for path in (NOTEBOOKS / "solutions").glob("*.ipynb"))
 SLIPS_IN_THE_CASE = (NameError, SyntaxError, ImportError, NotImplementedError)

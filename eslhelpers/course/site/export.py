@@ -9,7 +9,7 @@ from pathlib import Path
 import nbformat
 from nbconvert import HTMLExporter
 
-from ._resources import student_notebooks
+from ..._resources import student_notebooks
 
 _SIGNATURE = 'content="eslhelpers export"'  # one attribute, because nbconvert reorders them
 _MATHJAX = "eslhelpers-mathjax"
@@ -29,7 +29,7 @@ def export_course(notebooks: Path, folder: Path) -> Path:
         if target.exists() and _SIGNATURE.encode() not in target.read_bytes():
             raise FileExistsError(f"{target} is not an exported page; move it or name a new folder")
 
-    template = Path(__file__).with_name("_export.html.j2").read_text(encoding="utf-8")
+    template = Path(__file__).with_name("page.html.j2").read_text(encoding="utf-8")
     exporter = HTMLExporter(
         raw_template=template, exclude_input_prompt=True, exclude_output_prompt=True
     )

@@ -2,7 +2,7 @@ import tempfile
 import threading
 from pathlib import Path
 
-from eslhelpers._homework.kernel import Kernel
+from eslhelpers.course.homework.kernel import Kernel
 
 
 def test_memory_is_watched_across_short_cells():

@@ -5,8 +5,8 @@ import pytest
 from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
-from eslhelpers._cli import main
-from eslhelpers._export import export_course
+from eslhelpers.course.cli import main
+from eslhelpers.course.site.export import export_course
 from tools.store_notebooks import LESSONS, NOTEBOOKS, WIDGET_VIEW
 
 EXPORTED = [*LESSONS, *sorted(NOTEBOOKS.glob("homework/*.ipynb"))]

@@ -3,7 +3,7 @@ import zipfile
 
 import pytest
 
-from eslhelpers._homework import submissions
+from eslhelpers.course.homework import submissions
 
 # Each layout maps a file's name to its student and their id.
 LAYOUTS = {

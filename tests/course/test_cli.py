@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from eslhelpers._cli import main
+from eslhelpers.course.cli import main
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 COMMANDS = [[], ["start"], ["export"], ["release"], ["grade"]]
 MASTER = str(ROOT / "notebooks/solutions/hw1.ipynb")
 
@@ -49,7 +49,9 @@ def test_help_and_version(command, capsys):
     ],
 )
 def test_an_error_is_one_line_and_writes_nothing(argv, cause, tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr("eslhelpers._cli.open_lab", lambda *_: pytest.fail("opened JupyterLab"))
+    monkeypatch.setattr(
+        "eslhelpers.course.cli.open_lab", lambda *_: pytest.fail("opened JupyterLab")
+    )
     (tmp_path / "a file").touch()
     assert status(argv) in (1, 2)
     (line,) = capsys.readouterr().err.splitlines()

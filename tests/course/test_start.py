@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from eslhelpers._cli import main
+from eslhelpers.course.cli import main
 from tools.lab import Server, await_server, private_environment, stop
 from tools.store_notebooks import LESSONS, NOTEBOOKS
 

@@ -10,7 +10,7 @@ import psutil
 import pytest
 from nbgrader.api import Gradebook
 
-from eslhelpers._homework import grade, gradebook
+from eslhelpers.course.homework import grade, gradebook
 
 
 def mark_by_hand(course, key, score):

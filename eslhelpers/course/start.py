@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from ._resources import student_notebooks
+from .._files import write_whole
+from .._resources import student_notebooks
 
 
 def copy_course(notebooks: Path, folder: Path) -> tuple[list[Path], list[Path]]:
@@ -13,11 +14,7 @@ def copy_course(notebooks: Path, folder: Path) -> tuple[list[Path], list[Path]]:
     for name in student_notebooks(notebooks):
         original, target = (notebooks / name).read_bytes(), folder / name
         if not target.exists():
-            target.parent.mkdir(parents=True, exist_ok=True)
-            # In two steps, or a copy cut short would pass for the student's work ever after.
-            partial = target.with_name(f".{target.name}.partial")
-            partial.write_bytes(original)
-            partial.rename(target)
+            write_whole(target, original)
             copied.append(name)
         elif target.read_bytes() != original:
             kept.append(name)

@@ -7,9 +7,9 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NoReturn
 
-from ._homework.commands import add_commands
-from ._resources import course_folder
-from ._start import copy_course, open_lab
+from .._resources import course_folder
+from .homework.commands import add_commands
+from .start import copy_course, open_lab
 
 _INSTRUCTOR_MODULES = ("nbgrader", "psutil")
 
@@ -94,6 +94,6 @@ def _start(args: argparse.Namespace) -> None:
 
 
 def _export(args: argparse.Namespace) -> None:
-    from ._export import export_course  # nbconvert is slow to import
+    from .site.export import export_course  # nbconvert is slow to import
 
     print(f"Wrote {export_course(course_folder('notebooks'), args.folder.expanduser())}")

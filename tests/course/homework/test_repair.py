@@ -5,9 +5,9 @@ import itertools
 
 import pytest
 
-from eslhelpers._homework.master import grade_id, is_check, read_master
-from eslhelpers._homework.notebooks import parse_notebook
-from eslhelpers._homework.repair import repair
+from eslhelpers.course.homework.master import grade_id, is_check, read_master
+from eslhelpers.course.homework.notebooks import parse_notebook
+from eslhelpers.course.homework.repair import repair
 
 DOUBLE = "def double(x):\n    return x + x"
 STUB = "def double(x):\n    # YOUR CODE HERE\n    raise NotImplementedError()"

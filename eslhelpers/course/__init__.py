@@ -1,0 +1,1 @@
+"""The commands that run a course. Only the command line is public, not these modules."""
