@@ -146,7 +146,7 @@ def test_lesson_draws_bias_and_variance(lesson, figure, target):
 def test_lesson_draws_the_ratio(lesson, truth):
     for p in PS:
         found = lesson["curves"]["Figure 2.9"][truth][p]
-        assert_ratio_agrees(found, truth, p, len(lesson["epes"][truth, p]), pooled=True)
+        assert_ratio_agrees(found, truth, p, len(lesson["at_origin"][truth, p]), pooled=True)
 
 
 @pytest.mark.parametrize("target", PARTS)
