@@ -1,11 +1,16 @@
 """Text alternatives for figures in a notebook. JupyterLab gives a plain PNG output none."""
 
+from base64 import b64decode
 from html import escape
+from io import BytesIO
 
 from IPython import get_ipython
 from IPython.core.pylabtools import print_figure
 from IPython.display import display
 from matplotlib.figure import Figure
+from PIL import Image
+
+_SHARPNESS = 3  # lecture mode shows a figure at three times its size on a 4K screen
 
 
 def describe_figures() -> None:
@@ -28,5 +33,8 @@ def _show(figure: Figure) -> None:
     bundle, alt = {"text/plain": repr(figure)}, _describe(figure)
     if png := print_figure(figure, "png", base64=True):  # None for an empty figure
         bundle["image/png"] = png
-        bundle["text/html"] = f'<img alt="{escape(alt)}" src="data:image/png;base64,{png}">'
+        sharp = print_figure(figure, "png", base64=True, dpi=_SHARPNESS * figure.dpi)
+        width = Image.open(BytesIO(b64decode(png))).width
+        source = f"data:image/png;base64,{sharp}"
+        bundle["text/html"] = f'<img alt="{escape(alt)}" width="{width}" src="{source}">'
     display(bundle, metadata={"image/png": {"alt": alt}}, raw=True)

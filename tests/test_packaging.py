@@ -37,9 +37,10 @@ def test_the_wheel_has_the_package_data_lessons_and_homework_but_no_solutions(wh
             assert b"BEGIN HIDDEN TESTS" not in wheel.read(name), name
 
 
-def test_the_wheel_has_the_settings_for_lecture_mode(wheel):
-    settings = ".data/data/share/jupyter/lab/settings/overrides.d/eslhelpers.json5"
-    assert any(name.endswith(settings) for name in wheel.namelist())
+def test_the_wheel_has_the_extension_for_lecture_mode(wheel):
+    folder = ".data/data/share/jupyter/labextensions/eslhelpers-lectures/"
+    packed = {f"jupyter/{name.partition(folder)[2]}" for name in wheel.namelist() if folder in name}
+    assert packed == names("jupyter/*")  # the files that run.py watches
 
 
 def test_the_wheel_finds_its_data_and_lessons_away_from_the_clone(wheel, tmp_path):

@@ -5,7 +5,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.explorer_view import ExplorerView, explorer_cells
-from tools.check_slides import present, visit_slides
+from tests.browser.lecturer import touch_each_kind_of_control, written
+from tools.check_slides import on_the_wall, present, visit_slides
 from tools.lab import PATIENCE_SECONDS, open_notebook, serve
 from tools.store_notebooks import LESSONS, NO_BOOK_DATA, NOTEBOOKS, lacks_book_data
 
@@ -56,12 +57,19 @@ def test_every_picture_has_a_text_alternative(lesson):
     assert [text for text in texts if len(text.split()) < 3] == []
 
 
-def test_no_slide_is_cut_off_and_sliders_work_on_slides(lesson):
+@pytest.mark.parametrize("size", [(1280, 720), (1920, 1080), (1024, 768)], ids=str)
+def test_page_down_alone_shows_every_step_whole_whatever_is_touched(lesson, size):
+    before = written(lesson)
+    lesson.page.set_viewport_size({"width": size[0], "height": size[1]})
     present(lesson)
+    faults = []
     try:
-        assert [overflow for slide in visit_slides(lesson) for overflow in slide] == []
-        view = ExplorerView.in_cell(lesson, explorer_cells(lesson)[0])
-        expect(view.image).to_be_in_viewport(ratio=0.99)
-        assert view.step(view.sliders.first)
+        for found in visit_slides(lesson):
+            faults += found
+            wall = on_the_wall(lesson)
+            touch_each_kind_of_control(lesson.page)
+            assert on_the_wall(lesson) == wall
     finally:
-        lesson.command("deck:stop")
+        lesson.page.keyboard.press("Escape")
+    assert faults == []
+    assert written(lesson) == before
