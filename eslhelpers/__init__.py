@@ -1,13 +1,14 @@
-"""Helpers for a course on chapter 2 of The Elements of Statistical Learning."""
+"""Helpers for a course on chapter 2 of The Elements of Statistical Learning.
 
-from . import book, explore, plots
-from ._bias_variance import bias_variance, bias_variance_path
-from ._compare import compare
-from ._data import load_mixture
-from ._knn import KNNClassifier, KNNRegressor
-from ._least_squares import LeastSquares, LeastSquaresClassifier
-from ._mixture_population import MixturePopulation
-from ._regression_population import RegressionPopulation
+These names, and the others in docs/reference.md, are public. Every other name is private.
+"""
+
+from . import _old_pickles, book, explore, plots  # noqa: F401
+from .datasets import load_mixture
+from .experiments import bias_variance, bias_variance_path
+from .models import KNNClassifier, KNNRegressor, LeastSquares, LeastSquaresClassifier
+from .populations import MixturePopulation, RegressionPopulation
+from .tables import compare
 
 __all__ = [
     "KNNClassifier",

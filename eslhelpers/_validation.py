@@ -6,6 +6,7 @@ from numbers import Integral, Real
 from typing import Any, TypeAlias
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from sklearn.utils import check_array
 
@@ -71,6 +72,25 @@ def points(name: str, X: ArrayLike, p: int) -> Array:
             f"Pass one row of {p} numbers for each point."
         )
     return rows
+
+
+def loss_matrix(loss: ArrayLike | None, classes: int) -> Array:
+    """`loss` as a finite matrix [true class, predicted class]; 0–1 loss for None."""
+    matrix = 1 - np.eye(classes) if loss is None else np.asarray(loss, dtype=float)
+    if matrix.shape != (classes, classes):
+        raise ValueError(
+            f"loss has shape {matrix.shape}; expected ({classes}, {classes}). "
+            "Give a row for each true class and a column for each predicted class."
+        )
+    if not np.isfinite(matrix).all():
+        raise ValueError("loss contains NaN or infinity. Use a large finite cost instead.")
+    return matrix
+
+
+def as_fitted(model: Any, X: Array) -> Any:
+    """X with the column names that `model` was fitted with, if it was."""
+    names = getattr(model, "feature_names_in_", None)
+    return X if names is None else pd.DataFrame(X, columns=names)
 
 
 def fits_in_memory(what: str, numbers: int) -> None:

@@ -14,9 +14,9 @@ from typing import Any
 
 import numpy as np
 
-from ._mixture_population import MixturePopulation
 from ._progress import progress_bar
 from ._validation import Array
+from .populations import MixturePopulation
 
 __all__ = ["load_lattice", "load_mixture", "load_zip"]
 

@@ -1,6 +1,6 @@
 """Draws given numbers on a given `ax`, in the course's one palette."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from math import isqrt
 from typing import Any
 
@@ -10,16 +10,37 @@ import pandas as pd
 from contourpy import contour_generator
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.cbook import normalize_kwargs
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, PathPatch
 from matplotlib.path import Path
 from matplotlib.rcsetup import cycler
 from matplotlib.ticker import NullLocator, StrMethodFormatter
 from numpy.typing import ArrayLike
-from scipy.ndimage import gaussian_filter
+from scipy.ndimage import gaussian_filter, maximum_filter
 
+from . import _palette as palette
 from ._alt_text import describe_figures
-from ._validation import Array
+from ._palette import (  # noqa: F401  offered here
+    BIAS,
+    BLACK,
+    BLUE,
+    DATA,
+    GREEN,
+    GREY,
+    KNN,
+    LEAST_SQUARES,
+    ORANGE,
+    PURPLE,
+    RED,
+    SKY,
+    TEST,
+    TOTAL,
+    TRAINING,
+    TRUTH,
+    VARIANCE,
+)
+from ._validation import Array, count, fits_in_memory
 
 __all__ = [
     *["BLACK", "BLUE", "GREEN", "GREY", "ORANGE", "PURPLE", "RED", "SKY"],
@@ -27,32 +48,12 @@ __all__ = [
     *["boundary", "classes", "comparison", "frame", "grid", "legend", "regions", "use_style"],
 ]
 
-# Okabe and Ito's colours, which colour-blind readers can tell apart.
-BLUE, ORANGE, GREEN, RED = "#0072B2", "#E69F00", "#009E73", "#D55E00"
-PURPLE, SKY, GREY, BLACK = "#CC79A7", "#56B4E9", "#8C8C8C", "#000000"
-
-# One look for each idea, as in ax.plot(x, y, **TRUTH). No two differ by colour alone.
-_Style = Mapping[str, Any]
-TRUTH: _Style = {"color": BLACK, "linestyle": "--", "linewidth": 2}
-KNN: _Style = {"color": GREEN, "linestyle": "-", "linewidth": 2.5}
-LEAST_SQUARES: _Style = {"color": PURPLE, "linestyle": "-.", "linewidth": 2.5}
-TEST: _Style = {"color": RED, "linestyle": "-", "linewidth": 2.5}
-TRAINING: _Style = {"color": BLUE, "linestyle": ":", "linewidth": 2.5}
-TOTAL: _Style = {"color": BLACK, "linestyle": "-", "linewidth": 3.5}
-BIAS: _Style = {"color": ORANGE, "linestyle": "--", "linewidth": 2.5}
-VARIANCE: _Style = {"color": SKY, "linestyle": "-.", "linewidth": 2.5}
-DATA: _Style = {"color": GREY, "linestyle": "", "marker": "o", "markersize": 5, "mew": 0}
-_CONSTANT: _Style = {"color": GREY, "linestyle": "--", "linewidth": 2}
-
-_COLOURS = [BLUE, ORANGE, GREEN, PURPLE, RED, SKY, GREY]
-_MARKERS = "o^sDvPX*<>"
-_LABEL_SIZE, _TICK_SIZE = 15, 13
-
 
 def use_style() -> None:
     """Give every later figure the course's colours, and text that reads from the back.
 
-    In a notebook, a figure's `label` also becomes its text alternative.
+    In a notebook it also takes over the display of every figure in the kernel, so as to make a
+    figure's `label` its text alternative.
     """
     describe_figures()
     matplotlib.style.use(
@@ -61,13 +62,13 @@ def use_style() -> None:
             "figure.dpi": 100,
             "figure.facecolor": "white",
             "figure.constrained_layout.use": True,
-            "font.size": _TICK_SIZE,
-            "axes.labelsize": _LABEL_SIZE,
-            "axes.titlesize": _LABEL_SIZE,
-            "figure.titlesize": _LABEL_SIZE,
+            "font.size": palette.TICK_SIZE,
+            "axes.labelsize": palette.LABEL_SIZE,
+            "axes.titlesize": palette.LABEL_SIZE,
+            "figure.titlesize": palette.LABEL_SIZE,
             "axes.spines.top": False,
             "axes.spines.right": False,
-            "axes.prop_cycle": cycler(color=_COLOURS),
+            "axes.prop_cycle": cycler(color=palette.COLOURS),
             "lines.linewidth": 2.5,
             "legend.frameon": False,
         }
@@ -83,9 +84,9 @@ def frame(
     log: str = "",
 ) -> None:
     """Label the axes and fix their limits. `log` is "x", "y" or "xy"."""
-    ax.set_xlabel(xlabel, fontsize=_LABEL_SIZE, color=BLACK, parse_math=False)
-    ax.set_ylabel(ylabel, fontsize=_LABEL_SIZE, color=BLACK, parse_math=False)
-    ax.tick_params(labelsize=_TICK_SIZE, colors=BLACK)
+    ax.set_xlabel(xlabel, fontsize=palette.LABEL_SIZE, color=BLACK, parse_math=False)
+    ax.set_ylabel(ylabel, fontsize=palette.LABEL_SIZE, color=BLACK, parse_math=False)
+    ax.tick_params(labelsize=palette.TICK_SIZE, colors=BLACK)
     for name, axis, limits in [("x", ax.xaxis, xlim), ("y", ax.yaxis, ylim)]:
         if name in log:
             ax.set(**{f"{name}scale": "log"})
@@ -96,7 +97,7 @@ def frame(
             ax.set(**{f"{name}lim": limits})
 
 
-def legend(ax: Axes, entries: Mapping[str, _Style], columns: int = 2) -> None:
+def legend(ax: Axes, entries: Mapping[str, palette.Style], columns: int = 2) -> None:
     """A key above the axes, from labels and styles. A style with a `facecolor` is an area."""
     handles = [Patch(**s) if "facecolor" in s else Line2D([], [], **s) for s in entries.values()]
     key = ax.legend(
@@ -106,7 +107,7 @@ def legend(ax: Axes, entries: Mapping[str, _Style], columns: int = 2) -> None:
         bbox_to_anchor=(0.5, 1),
         ncols=columns,
         frameon=False,
-        fontsize=_TICK_SIZE,
+        fontsize=palette.TICK_SIZE,
         labelcolor=BLACK,
         borderaxespad=0,
         labelspacing=0.2,
@@ -118,27 +119,28 @@ def legend(ax: Axes, entries: Mapping[str, _Style], columns: int = 2) -> None:
         text.set_parse_math(False)
 
 
-def _class_style(code: int, size: float = 6) -> _Style:
-    return {
-        "color": _COLOURS[code % len(_COLOURS)],
-        "marker": _MARKERS[code % len(_MARKERS)],
-        "markersize": size,
-        "markeredgecolor": "white",
-        "markeredgewidth": size / 15,
-        "linestyle": "",
-    }
+def classes(ax: Axes, X: ArrayLike, y: ArrayLike, **style: Any) -> None:
+    """Points in the plane, with a colour and a marker for each class 0, 1, …
 
-
-def classes(ax: Axes, X: ArrayLike, y: ArrayLike) -> None:
-    """Points in the plane, with a colour and a marker for each class 0, 1, …"""
+    `style` goes to `ax.plot`, as in markersize=3. With `s`, an area or one for each point, it
+    goes to `ax.scatter` instead.
+    """
     X, y = np.asarray(X), np.asarray(y)
     size = float(np.clip(24 / len(y) ** 0.25, 2.5, 8))
     for code in np.unique(y):
-        ax.plot(*X[y == code].T, label=f"class {code}", **_class_style(int(code), size))
+        look = {"label": f"class {code}", **palette.class_style(int(code), size)}
+        if "s" in style:
+            look = {name: look[name] for name in ("label", "color", "marker")}
+            areas = np.broadcast_to(style["s"], len(y))[y == code]
+            ax.scatter(*X[y == code].T, **look | style | {"s": areas})
+        else:
+            ax.plot(*X[y == code].T, **look | normalize_kwargs(style, Line2D))
 
 
 def grid(X: ArrayLike, size: int = 250, margin: float = 0.06) -> Array:
     """size² points that cover the two columns of X, for `regions` and `boundary`."""
+    size = count("size", size, least=2)
+    fits_in_memory(f"A grid with size = {size:,}", 2 * size**2)
     low, high = np.min(X, axis=0), np.max(X, axis=0)
     pad = np.where(high > low, margin * (high - low), 0.5)
     x1, x2 = np.linspace(low - pad, high + pad, size).T
@@ -168,10 +170,31 @@ def _add_over_grid(ax: Axes, artist: Artist, grid: Array) -> None:
 
 
 def boundary(ax: Axes, grid: Array, values: ArrayLike, level: float = 0.5, **style: Any) -> None:
-    """The curve on which `values`, one for each grid point, cross `level`."""
-    ((curve,),) = _contours(grid, _square(values)).lines(level)
-    if curve is not None:
-        _add_over_grid(ax, Line2D(*np.transpose(curve), **{**TRUTH, **style}), grid)
+    """The curve on which `values`, one for each grid point, cross `level`.
+
+    With a row of scores for each grid point, such as the posterior, it is every border between
+    two classes whose scores are the largest.
+    """
+    values, style = np.asarray(values), {**TRUTH, **normalize_kwargs(style, Line2D)}
+    if values.ndim == 2 and values.shape[1] > 1:
+        curves = _borders(grid, [_square(column) for column in values.T])
+    else:
+        curves = _contours(grid, _square(values.ravel())).lines(level)[0]
+    apart = [part for one in curves if one is not None for part in ([[np.nan] * 2], one)]
+    if apart:
+        _add_over_grid(ax, Line2D(*np.concatenate(apart[1:]).T, **style), grid)
+
+
+def _borders(grid: Array, scores: list[Array]) -> list[Array | None]:
+    """Each border once, since one drawn twice would fill the gaps between its own dashes."""
+    if len(scores) == 2:
+        return _contours(grid, scores[1] - scores[0]).lines(0)[0]
+    curves, winners = [], np.argmax(scores, axis=0)
+    for code in range(1, len(scores)):
+        earlier = maximum_filter(winners <= code, 3)  # a later class will draw its own borders
+        lead = np.ma.array(scores[code] - np.max(scores[:code], axis=0), mask=~earlier)
+        curves += _contours(grid, lead).lines(0)[0]
+    return curves
 
 
 def regions(ax: Axes, grid: Array, predictions: ArrayLike) -> None:
@@ -190,36 +213,32 @@ def regions(ax: Axes, grid: Array, predictions: ArrayLike) -> None:
         rivals = scores[:code] + scores[code + 1 :] or [np.zeros_like(score)]
         lead = score - np.max(rivals, axis=0)
         if lead.max() > 0:
-            (corners,), (codes,) = _contours(grid, lead).filled(0, np.inf)
-            tint = {"facecolor": _class_style(code)["color"], "alpha": 0.2, "linewidth": 0}
-            _add_over_grid(ax, PathPatch(Path(corners, codes), **tint), grid)
-        if code > 0:
-            boundary(ax, grid, lead.ravel(), 0, color="#333333", linestyle="-", linewidth=1.4)
-
-
-def _stack(ax: Axes, x: ArrayLike, parts: Sequence[ArrayLike], colors: Sequence[str]) -> None:
-    """Bands laid one on another, so that the top edge is the sum of the parts."""
-    floor = np.zeros(np.shape(x))
-    for part, color in zip(np.asarray(parts), colors, strict=True):
-        ax.fill_between(x, floor, floor + part, facecolor=color, edgecolor="white", linewidth=0.6)
-        floor = floor + part
+            contours = _contours(grid, lead)
+            (corners,), (codes,) = contours.filled(0, np.inf)
+            _add_over_grid(ax, PathPatch(Path(corners, codes), **palette.region_style(code)), grid)
+            if code > 0 and (outline := contours.lines(0)[0][0]) is not None:
+                _add_over_grid(ax, Line2D(*outline.T, **palette.OUTLINE), grid)
 
 
 def comparison(ax: Axes, result: pd.DataFrame) -> None:
     """The table from `esl.compare`: a bar for each method, with one standard error either side."""
     colours = {"constant": GREY, "least squares": PURPLE, "k-NN": GREEN}
     bars = ax.barh(
-        result.index,
+        np.arange(len(result)),
         result["error"],
         xerr=result["standard error"],
         color=[colours.get(method, SKY) for method in result.index],
         height=0.6,
         capsize=5,
     )
+    ax.set_yticks(range(len(result)), map(str, result.index), parse_math=False)
     labels = [f"{error:,.0f}" if error >= 1000 else f"{error:.3g}" for error in result["error"]]
-    ax.bar_label(bars, labels, padding=6, fontsize=_TICK_SIZE)
+    ax.bar_label(bars, labels, padding=6, fontsize=palette.TICK_SIZE)
     names = {"regression": "mean squared error", "classification": "error rate"}
-    error = names.get(result.columns.name, "error")
-    frame(ax, f"cross-validated {error} ± one standard error", "", ylim=(len(result) - 0.5, -0.5))
-    ax.margins(x=0.15)
+    error = result.attrs.get("loss") or names.get(result.columns.name, "error")
+    frame(ax, f"cross-validated {error}\n± one standard error", "", ylim=(len(result) - 0.5, -0.5))
+    ax.margins(x=0.2)
     ax.set_xlim(left=0)
+    figure = ax.get_figure(root=True)
+    if figure and figure.get_layout_engine() is None and len(figure.axes) == 1:
+        figure.set_layout_engine("tight")  # the default margins cut off the labels

@@ -12,7 +12,8 @@
   ];
   for (const box of all(errors.join())) report("error box", box.textContent);
   for (const output of all(".jp-OutputArea-output")) {
-    if (/model not found|Error displaying widget/.test(output.textContent)) {
+    const hidden = getComputedStyle(output.parentElement).display === "none"; // by a saved picture
+    if (!hidden && /model not found|Error displaying widget/.test(output.textContent)) {
       report("error box", output.textContent);
     }
   }

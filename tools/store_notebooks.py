@@ -72,11 +72,18 @@ def store(path: Path) -> bool:
 def _clean(cell: nbformat.NotebookNode) -> None:
     for key in ("collapsed", "execution", "lines_to_next_cell", "scrolled", "trusted"):
         cell.metadata.pop(key, None)
+    if "outputs" in cell:
+        cell.outputs = [output for output in cell.outputs if not _is_only_a_widget(output)]
     for output in cell.get("outputs", []):
         bundle = output.get("data", {})
         bundle.pop(WIDGET_VIEW, None)  # stored, it shows "model not found" instead of the picture
         if "image/png" in bundle:
             bundle.pop("text/html", None)  # a second copy of the picture
+
+
+def _is_only_a_widget(output: nbformat.NotebookNode) -> bool:
+    """Like an explorer's second output. Its first is the picture."""
+    return [kind for kind, content in output.get("data", {}).items() if content] == [WIDGET_VIEW]
 
 
 def _set_slide_type(cell: nbformat.NotebookNode) -> None:

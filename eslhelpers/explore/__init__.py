@@ -3,13 +3,12 @@
 from collections.abc import Callable
 
 from ._bayes import bayes_rule, plug_in
-from ._boundary import decision_boundary
-from ._controls import choice, slider
-from ._curse import curse, structure
+from ._by_hand import influence, neighbors, sketch
+from ._curse import curse, nearest_distance, neighborhood, structure
+from ._engine import Explorer, choice, slider, snapshot  # noqa: F401  snapshot is for the site
 from ._epe import conditional_mean, empirical_risk, loss
-from ._explorer import Explorer
-from ._geometry import nearest_distance, neighborhood
-from ._knn_fits import consistency, knn_regression
+from ._least_squares_vs_knn import consistency, decision_boundary, knn_regression
+from ._own_model import classifier, regressor
 from ._real_data import choose_k, learning_curve, noise_columns
 from ._trade_off import bias_variance, overfitting
 
@@ -18,9 +17,12 @@ _IN_COURSE_ORDER: list[Callable[..., Explorer]] = [
     conditional_mean,
     empirical_risk,
     knn_regression,
+    influence,
     decision_boundary,
+    sketch,
     consistency,
     bayes_rule,
+    neighbors,
     plug_in,
     neighborhood,
     nearest_distance,
@@ -34,4 +36,4 @@ _IN_COURSE_ORDER: list[Callable[..., Explorer]] = [
 ]
 ALL = {explorer.__name__: explorer for explorer in _IN_COURSE_ORDER}
 
-__all__ = ["ALL", "Explorer", "choice", "slider", *ALL]
+__all__ = ["ALL", "Explorer", "choice", "classifier", "regressor", "slider", *ALL]

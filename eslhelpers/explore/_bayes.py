@@ -2,22 +2,13 @@
 
 import numpy as np
 from matplotlib.axes import Axes
-from scipy.special import expit, ndtr
-from sklearn.linear_model import LogisticRegression
 
 from .. import plots
-from .._on_a_line import SortedSamples
-from .._validation import Array
-from ..plots import _Style
-from ._canvas import Readout
-from ._controls import K_FOLLOWS_N, choice, k_and_n, slider
-from ._explorer import Explorer
-
-_CUT: _Style = {"color": plots.BLACK, "linestyle": "-", "linewidth": 1.5}
-
-
-def _bell(x: Array) -> Array:
-    return np.exp(-(x**2) / 2) / np.sqrt(2 * np.pi)
+from .._palette import Style
+from ..experiments import two_bells
+from ..experiments.two_bells import X_AXIS
+from ._engine import Explorer, Readout, choice, slider
+from ._shared import K_FOLLOWS_N, METHODS, class_keys, k_and_n
 
 
 def bayes_rule(separation: float = 2.0, prior: float = 0.5, cost_ratio: float = 1.0) -> Explorer:
@@ -25,52 +16,40 @@ def bayes_rule(separation: float = 2.0, prior: float = 0.5, cost_ratio: float = 
 
     `prior` is P(Y = 1). A missed 1 costs `cost_ratio`, and a false alarm costs 1.
     """
-    x = np.linspace(-6, 6, 601)
-    lines: list[_Style] = [
-        {"color": plots.BLUE, "linestyle": "-"},
-        {"color": plots.ORANGE, "linestyle": "--"},
-    ]
-    alarms: _Style = {"facecolor": plots.SKY, "linewidth": 0}
-    misses: _Style = {"facecolor": "#F7DCA0", "edgecolor": plots.RED, "hatch": "//", "linewidth": 0}
-    cutoff: _Style = {"color": plots.RED, "linestyle": ":", "linewidth": 2.5}
+    zeros: Style = {"color": plots.BLUE, "linestyle": "-", "linewidth": 2.5}
+    ones: Style = {"color": plots.ORANGE, "linestyle": "--", "linewidth": 2.5}
+    alarms: Style = {"facecolor": plots.SKY, "linewidth": 0}
+    misses: Style = {"facecolor": "#F7DCA0", "edgecolor": plots.RED, "hatch": "//", "linewidth": 0}
+    cutoff: Style = {"color": plots.RED, "linestyle": ":", "linewidth": 2.5}
+    cut: Style = {"color": plots.BLACK, "linestyle": "-", "linewidth": 1.5}
 
     def frame(left: Axes, right: Axes) -> None:
         plots.frame(left, "x", "prior × density", (-6, 6), (0, 0.4))
-        keys = {f"class {code}": {**style, "linewidth": 2.5} for code, style in enumerate(lines)}
-        plots.legend(left, keys | {"false alarms": alarms, "misses": misses})
+        plots.legend(
+            left, {"class 0": zeros, "class 1": ones, "false alarms": alarms, "misses": misses}
+        )
         plots.frame(right, "x", "P(Y = 1 | x)", (-6, 6), (-0.02, 1.02))
-        plots.legend(right, {"posterior": plots.TRUTH, "cut-off": cutoff, "threshold": _CUT})
+        plots.legend(right, {"posterior": plots.TRUTH, "cut-off": cutoff, "threshold": cut})
 
     def draw(
         left: Axes, right: Axes, separation: float, prior: float, cost_ratio: float
     ) -> Readout:
-        log_odds, half = np.log(prior / (1 - prior)), separation / 2
-        handicap = -log_odds - np.log(cost_ratio)
-        # With no separation x says nothing, and the rule gives one answer everywhere.
-        threshold = handicap / separation if separation else (np.inf if handicap >= 0 else -np.inf)
-        seen = np.clip(threshold, x[0], x[-1])
-
-        below, above = np.linspace(x[0], seen, 300), np.linspace(seen, x[-1], 300)
-        left.fill_between(above, (1 - prior) * _bell(above + half), **alarms)
-        left.fill_between(below, prior * _bell(below - half), **misses)
-        left.plot(x, (1 - prior) * _bell(x + half), linewidth=2.5, **lines[0])
-        left.plot(x, prior * _bell(x - half), linewidth=2.5, **lines[1])
-        right.axvspan(x[0], seen, color=plots.BLUE, alpha=0.13, linewidth=0)
-        right.axvspan(seen, x[-1], color=plots.ORANGE, alpha=0.2, linewidth=0)
-        right.plot(x, expit(log_odds + separation * x), **plots.TRUTH)
-        right.axhline(1 / (1 + cost_ratio), **cutoff)
-        if seen == threshold:
-            left.axvline(threshold, **_CUT)
-            right.axvline(threshold, **_CUT)
-
-        false_alarm, miss = (1 - prior) * ndtr(-threshold - half), prior * ndtr(threshold - half)
-        return {
-            "threshold": threshold,
-            "P(false alarm)": false_alarm,
-            "P(miss)": miss,
-            "Bayes risk": false_alarm + cost_ratio * miss,
-            "risk if x is ignored": min(1 - prior, cost_ratio * prior),
-        }
+        rule = two_bells.BayesRule(separation, prior, cost_ratio)
+        seen = np.clip(rule.threshold, X_AXIS[0], X_AXIS[-1])
+        x = np.unique(np.append(X_AXIS[::2], seen))
+        zero, one, posterior = rule.curves(x)
+        left.fill_between(x[x >= seen], zero[x >= seen], **alarms, label="false alarms")
+        left.fill_between(x[x <= seen], one[x <= seen], **misses, label="misses")
+        left.plot(x, zero, **zeros)
+        left.plot(x, one, **ones)
+        right.axvspan(x[0], seen, color=plots.BLUE, alpha=0.24, linewidth=0)
+        right.axvspan(seen, x[-1], color=plots.ORANGE, alpha=0.16, linewidth=0)
+        right.plot(x, posterior, **plots.TRUTH)
+        right.axhline(rule.cut_off, **cutoff)
+        if seen == rule.threshold:
+            left.axvline(seen, **cut)
+            right.axvline(seen, **cut)
+        return rule.numbers
 
     return Explorer(
         "Left: two bell curves weighted by their priors, with the Bayes rule's errors shaded. "
@@ -85,38 +64,12 @@ def bayes_rule(separation: float = 2.0, prior: float = 0.5, cost_ratio: float = 
     )
 
 
-def _vote_shares(x: Array, y: Array, at: Array, k: int) -> Array:
-    scale = max(np.abs(x).max(), np.abs(at).max())
-    sample = SortedSamples(x[None] / scale)
-    return sample.local_means(sample.running_sums(y[None]), at / scale, k)[0]
-
-
-def _indicator_line(x: Array, y: Array, at: Array, k: int) -> Array:
-    return np.polyval(np.polyfit(x, y, 1), at)
-
-
-def _logistic_curve(x: Array, y: Array, at: Array, k: int) -> Array:
-    # The faint penalty keeps the fit finite when a small sample has no overlap.
-    model = LogisticRegression(C=1e4, tol=1e-7, max_iter=1000).fit(x[:, None], y)
-    return model.predict_proba(at[:, None])[:, 1]
-
-
-_PLUG_INS = {
-    "k-NN": (_vote_shares, plots.KNN),
-    "least squares": (_indicator_line, plots.LEAST_SQUARES),
-    "logistic": (_logistic_curve, {"color": plots.RED, "linestyle": "-", "linewidth": 2.5}),
-}
-
-
 def plug_in(method: str = "k-NN", k: int | None = None, n: int = 100, seed: int = 0) -> Explorer:
     """An estimate of the posterior beside the true one, for N(-1, 1) against N(1, 1).
 
     The classes alternate, so each has half of the sample. Only k-NN uses k (15 at first).
     """
-    x = (np.arange(2400) + 0.5) / 200 - 6
-    masses = np.array([_bell(x + 1), _bell(x - 1)])
-    masses /= masses.sum()
-    bayes_risk = ndtr(-1)
+    styles = METHODS | {"logistic": plots.TEST}
 
     def frame(left: Axes, right: Axes, method: str) -> None:
         plots.frame(left, "x", "P(Y = 1 | x)", (-4, 4), (-0.4, 1.4))
@@ -124,36 +77,25 @@ def plug_in(method: str = "k-NN", k: int | None = None, n: int = 100, seed: int 
         for low, high in [(-0.4, 0), (1, 1.4)]:
             left.axhspan(low, high, color="#EEEEEE", linewidth=0)
         left.axhline(0.5, color=plots.GREY, linewidth=1)
-        left.plot(x, expit(2 * x), **plots.TRUTH)
-        classes = {f"class {code}": plots._class_style(code, 9) for code in (0, 1)}
-        plots.legend(left, {"true posterior": plots.TRUTH, method: _PLUG_INS[method][1]} | classes)
+        left.plot(X_AXIS, two_bells.true_posterior(), **plots.TRUTH)
+        plots.legend(left, {"true posterior": plots.TRUTH, method: styles[method]} | class_keys())
         plots.frame(right, "", "error rate", (-0.6, 1.6), (0, 0.55))
         right.set_xticks([0, 1], ["true risk\nof the rule", "its own estimate\nof the Bayes risk"])
         plots.legend(right, {"Bayes risk": plots.TRUTH})
 
     def draw(left: Axes, right: Axes, method: str, k: int, n: int, seed: int) -> Readout:
-        y = np.arange(n) % 2
-        inputs = 2 * y - 1 + np.random.default_rng(seed).standard_normal(n)
-        estimate, style = _PLUG_INS[method]
-        shares = estimate(inputs, y, x, k)
-        plots.classes(left, np.column_stack([inputs, y]), y)
-        left.plot(x, shares, **style)
-
-        risk = np.where(shares > 0.5, masses[0], masses[1]).sum()
-        claimed = masses.sum(axis=0) @ np.clip(np.minimum(shares, 1 - shares), 0, None)
-        right.bar([0, 1], [risk, claimed], 0.6, color=[plots.RED, plots.SKY])
-        right.axhline(bayes_risk, **plots.TRUTH)
-        return {
-            "risk of the rule": risk,
-            "estimated Bayes risk": claimed,
-            "Bayes risk": bayes_risk,
-            "mean error of the posterior": masses.sum(axis=0) @ np.abs(shares - expit(2 * x)),
-        }
+        x, y, estimate, numbers = two_bells.plug_in(method, k, n, seed)
+        plots.classes(left, np.column_stack([x, y]), y)
+        left.plot(X_AXIS, estimate, **styles[method])
+        heights = [numbers["risk of the rule"], numbers["estimated Bayes risk"]]
+        right.bar([0, 1], heights, 0.6, color=[plots.RED, plots.SKY])
+        right.axhline(numbers["Bayes risk"], **plots.TRUTH)
+        return numbers
 
     return Explorer(
         "Left: a sample of zeros and ones, with the estimated and the true posterior. Right: bars "
         "for the rule's true risk and its own estimate of the Bayes risk, against the Bayes risk.",
-        {"method": choice("method", method, list(_PLUG_INS)), **k_and_n(k, 15, n)},
+        {"method": choice("method", method, list(styles)), **k_and_n(k, 15, n)},
         [frame, draw],
         panels=2,
         limits=K_FOLLOWS_N,

@@ -1,30 +1,103 @@
-"""Explorers for lesson 4: what distant neighbours cost, and what structure saves."""
+"""Explorers for lesson 4: how far the neighbours are, what that costs, and what helps."""
 
 from functools import lru_cache
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.patches import Circle, Rectangle
 
 from .. import plots
-from .._nested_cubes import TOP_P, NestedCubes, bump, cubic, linear
-from .._validation import Array
-from ..plots import _Style
-from ._canvas import Readout
-from ._controls import K_FOLLOWS_N, MAX_N, choice, k_and_n, slider
-from ._explorer import Explorer
-from ._shared import draw_points, mark
+from .._palette import Style
+from ..experiments import geometry
+from ..experiments.nested_cubes import TARGETS, TOP_P, NestedCubes
+from ._engine import Explorer, Readout, choice, slider
+from ._shared import BEST, K_FOLLOWS_N, MAX_N, NEIGHBOUR, draw_points, k_and_n, mark
 
 _PS = np.arange(1, TOP_P + 1)
-_CENTRE = np.zeros(1)
 _X1 = np.linspace(-1, 1, 200)
-_AT_CENTRE: _Style = {
-    "color": plots.BLACK,
-    "marker": "*",
-    "markersize": 17,
-    "linestyle": "",
-    "zorder": 6,
-}
-_NEAREST = {**plots.DATA, "color": plots.GREEN, "marker": "D"}
+
+
+def neighborhood(p: int = 2, r: float = 0.1, seed: int = 0) -> Explorer:
+    """The corner subcube of [0, 1]ᵖ that holds a fraction r of it, and 1,000 uniform points."""
+    fractions = np.linspace(0, 1, 400) ** 4  # dense near 0, where the curves are steep
+    sample = lru_cache(maxsize=1)(geometry.cube_points)
+
+    def frame(left: Axes, right: Axes) -> None:
+        plots.frame(left, "x₁", "x₂", (0, 1), (0, 1))
+        left.set_aspect("equal")
+        plots.legend(left, {"in the subcube": NEIGHBOUR, "outside it": plots.DATA})
+        plots.frame(right, "fraction r of the volume", "edge of the subcube", (-0.02, 1), (0, 1.03))
+        others: Style = {"color": "#BBBBBB", "linewidth": 1.5}
+        plots.legend(right, {"this p": plots.KNN, "p = 1, 2, 3, 10": others})
+        for p in (1, 2, 3, 10):
+            right.plot(fractions, geometry.edge(fractions, p), **others)
+
+    def draw(left: Axes, right: Axes, p: int, r: float, seed: int) -> Readout:
+        X = sample(seed)
+        inside, numbers = geometry.in_subcube(X, p, r)
+        edge = numbers["edge"]
+        height = edge if p > 1 else 1  # with one input, x₂ only spreads the points out
+        left.add_artist(Rectangle((0, 0), edge, height, facecolor=plots.GREEN, alpha=0.13))
+        left.plot([0, edge, edge], [height, height, 0], **plots.KNN)
+        draw_points(left, *X[:2, ~inside])
+        left.plot(*X[:2, inside], **NEIGHBOUR)
+        right.plot(fractions, geometry.edge(fractions, p), **plots.KNN)
+        mark(right, r, edge, color=plots.GREEN)
+        return numbers
+
+    return Explorer(
+        "Left: uniform points seen along their first two inputs, with those in the subcube marked. "
+        "Right: the edge of the subcube against the fraction of the volume it holds.",
+        {
+            "p": slider("p (inputs)", p, 1, geometry.TOP_P),
+            "r": slider("fraction r", r, 0.01, 0.99, 0.01),
+        },
+        [frame, draw],
+        panels=2,
+        seed=seed,
+    )
+
+
+def nearest_distance(p: int = 10, n: int = 500, seed: int = 0) -> Explorer:
+    """The distance from the centre of the unit ball to the nearest of n uniform points."""
+    radii, samples = np.linspace(0, 1, 1001) ** 2, lru_cache(maxsize=1)(geometry.BallSamples)
+    simulated: Style = {"color": plots.GREEN, "linewidth": 4}
+    any_point: Style = {"color": plots.GREY, "linestyle": ":", "linewidth": 2.5}
+
+    def frame(left: Axes, right: Axes) -> None:
+        plots.frame(left, "each point at its true distance", "", (-1.03, 1.03), (-1.03, 1.03))
+        left.set(aspect="equal", xticks=[], yticks=[])
+        left.spines[:].set_visible(False)
+        left.add_artist(Circle((0, 0), 1, fill=False, color=plots.BLACK, linewidth=1.5))
+        plots.legend(left, {"one sample": plots.DATA, "nearest point": NEIGHBOUR})
+        plots.frame(right, "distance ρ", "P(distance < ρ)", (-0.02, 1.02), (-0.02, 1.02))
+        curves = {"nearest, simulated": simulated, "nearest, exact": plots.TRUTH}
+        plots.legend(right, curves | {"any one point": any_point})
+
+    def draw(left: Axes, right: Axes, p: int, n: int, seed: int) -> Readout:
+        spots, closest, distances, shares, numbers = samples(seed).nearest(p, n)
+        radius = numbers["nearest in this sample"]
+        left.add_artist(Circle((0, 0), radius, facecolor=plots.GREEN, alpha=0.15))
+        draw_points(left, *spots)
+        left.plot(0, 0, "+", color=plots.BLACK, markersize=12)
+        left.plot(*spots[:, closest], **{**NEIGHBOUR, "markersize": 9})
+        right.plot(radii, geometry.nearest_within(radii, p, 1), **any_point)
+        right.step(distances, shares, where="post", **simulated)
+        right.plot(radii, geometry.nearest_within(radii, p, n), **plots.TRUTH)
+        mark(right, numbers["exact median"], 0.5)
+        return numbers
+
+    return Explorer(
+        "Left: a disc with each sample point at its true distance from the centre. Right: the "
+        "distribution function of the nearest distance, simulated and exact, with its median.",
+        {
+            "p": slider("p (inputs)", p, 1, geometry.TOP_P),
+            "n": slider("n (points)", n, 10, geometry.TOP_N, 10),
+        },
+        [frame, draw],
+        panels=2,
+        seed=seed,
+    )
 
 
 def _over_p(ax: Axes, ylabel: str, ylim: tuple[float, float]) -> None:
@@ -39,49 +112,32 @@ def curse(
 
     The target "bump" is exp(-8‖x‖²), and "cubic" is (x₁ + 1)³/2.
     """
-    targets = {"bump": bump, "cubic": cubic}
-    cubes = lru_cache(maxsize=1)(lambda seed: NestedCubes(MAX_N, 400, seed))
-
-    @lru_cache(maxsize=TOP_P)
-    def simulate(p: int, n: int, k: int, target: str, seed: int) -> tuple[Array, Array, Readout]:
-        x1, squares = cubes(seed).neighbours(p, n, k)
-        estimates = targets[target](x1, squares).mean(axis=1, dtype=float)
-        truth, distances = targets[target](_CENTRE, _CENTRE)[0], np.sqrt(squares)
-        numbers = {
-            "truth": truth,
-            "mean estimate": estimates.mean(),
-            "bias²": (estimates.mean() - truth) ** 2,
-            "variance": estimates.var(),
-            "MSE": np.mean((estimates - truth) ** 2),
-            "mean distance": distances.mean(dtype=float),
-        }
-        return (distances if target == "bump" else x1).mean(axis=1), estimates, numbers
+    cubes = lru_cache(maxsize=1)(lambda seed: NestedCubes(400, seed))
+    knn = lru_cache(maxsize=TOP_P)(lambda seed, *setting: cubes(seed).knn(*setting))
+    parts = {"MSE": plots.TOTAL, "bias²": plots.BIAS, "variance": plots.VARIANCE}
+    mean: Style = {**plots.BIAS, "linestyle": "-"}
 
     def frame(left: Axes, right: Axes, target: str) -> None:
         if target == "bump":
             plots.frame(left, "neighbours' distance from 0", "estimate", (-0.05, 2), (-0.05, 1.08))
-            left.plot(_X1 + 1, bump(_X1, (_X1 + 1) ** 2), **plots.TRUTH)
+            left.plot(_X1 + 1, TARGETS[target](_X1, (_X1 + 1) ** 2), **plots.TRUTH)
         else:
             plots.frame(left, "neighbours' x₁", "estimate", (-1, 1), (-0.2, 4))
-            left.plot(_X1, cubic(_X1, _X1), **plots.TRUTH)
-        keys = {"f": plots.TRUTH, "f(0)": _AT_CENTRE, "one training set": _NEAREST}
-        plots.legend(left, keys | {"mean estimate": {**plots.BIAS, "linestyle": "-"}})
+            left.plot(_X1, TARGETS[target](_X1, _X1), **plots.TRUTH)
+        keys = {"f": plots.TRUTH, "f(0)": BEST, "one training set": NEIGHBOUR}
+        plots.legend(left, keys | {"mean estimate": mean})
         _over_p(right, "squared error at 0", (-0.03, 1.08))
-        plots.legend(
-            right, {"MSE": plots.TOTAL, "bias²": plots.BIAS, "variance": plots.VARIANCE}, 3
-        )
+        plots.legend(right, parts, 3)
 
     def curves(left: Axes, right: Axes, n: int, k: int, target: str, seed: int) -> None:
-        numbers = [simulate(int(p), n, k, target, seed)[2] for p in _PS]
-        right.plot(_PS, [one["MSE"] for one in numbers], **plots.TOTAL)
-        right.plot(_PS, [one["bias²"] for one in numbers], **plots.BIAS)
-        right.plot(_PS, [one["variance"] for one in numbers], **plots.VARIANCE)
+        for name, style in parts.items():
+            right.plot(_PS, [knn(seed, target, p, n, k).numbers[name] for p in _PS], **style)
 
     def here(left: Axes, right: Axes, p: int, n: int, k: int, target: str, seed: int) -> Readout:
-        places, estimates, numbers = simulate(p, n, k, target, seed)
-        left.plot(places, estimates, **_NEAREST, alpha=0.4)
-        left.axhline(numbers["mean estimate"], **{**plots.BIAS, "linestyle": "-"})
-        left.plot(0, numbers["truth"], **_AT_CENTRE)
+        estimates, x1, distance, numbers = knn(seed, target, p, n, k)
+        left.plot(distance if target == "bump" else x1, estimates, **NEIGHBOUR, alpha=0.4)
+        left.axhline(numbers["mean estimate"], **mean)
+        left.plot(0, numbers["truth"], **BEST)
         mark(right, p, numbers["MSE"])
         return numbers
 
@@ -91,7 +147,7 @@ def curse(
         {
             "p": slider("p (inputs)", p, 1, TOP_P),
             **k_and_n(k, 1, n),
-            "target": choice("target", target, list(targets)),
+            "target": choice("target", target, ["bump", "cubic"]),
         },
         [frame, curves, here],
         panels=2,
@@ -101,45 +157,33 @@ def curse(
 
 
 def structure(p: int | None = None, n: int = 500, truth: str = "linear", seed: int = 0) -> Explorer:
-    """The EPE of 1-NN and of least squares at the centre of [-1, 1]ᵖ, with N(0, 1) noise.
+    """The expected test error of 1-NN and of least squares at the centre of [-1, 1]ᵖ.
 
-    Both are averages over 200 training sets.
+    Both are averages over 200 training sets, with N(0, 1) noise.
     The truth "linear" is x₁, and "cubic" is (x₁ + 1)³/2. p (5 at first) stays within n/2.
     """
-    truths = {"linear": linear, "cubic": cubic}
-    cubes = lru_cache(maxsize=1)(lambda seed: NestedCubes(MAX_N, 200, seed))
+    cubes = lru_cache(maxsize=1)(lambda seed: NestedCubes(200, seed))
+    epes = lru_cache(maxsize=1)(lambda n, truth, seed: cubes(seed).epes(truth, top_p(n), n))
 
     def top_p(n: int) -> int:
         return min(TOP_P, n // 2)
-
-    @lru_cache(maxsize=1)
-    def epes(n: int, truth: str, seed: int) -> tuple[Array, Array]:
-        """The noise is integrated out: 1-NN pays for it twice."""
-        f, sets = truths[truth], cubes(seed)
-        nearest = np.array([f(*sets.neighbours(p, n, 1))[:, 0] for p in range(1, top_p(n) + 1)])
-        fits, spreads = sets.least_squares(f(sets.X[0, :, :n], _CENTRE), top_p(n))
-        target = f(_CENTRE, _CENTRE)
-        return 2 + ((nearest - target) ** 2).mean(1), 1 + ((fits - target) ** 2 + spreads).mean(1)
 
     def frame(left: Axes, right: Axes) -> None:
         plots.frame(left, "x₁ (other inputs not shown)", "y", (-1, 1), (-4, 6))
         left.set_xticks([-1, -0.5, 0, 0.5, 1])
         keys = {"truth": plots.TRUTH, "least squares": plots.LEAST_SQUARES}
-        plots.legend(left, keys | {"f(0)": _AT_CENTRE, "nearest to 0": _NEAREST})
-        _over_p(right, "EPE at 0", (0, 3.3))
+        plots.legend(left, keys | {"f(0)": BEST, "nearest to 0": NEIGHBOUR})
+        _over_p(right, "expected test error at 0", (0, 3.3))
         keys = {"1-NN": plots.KNN, "least squares": plots.LEAST_SQUARES, "σ²": plots.TRUTH}
         plots.legend(right, keys, 3)
 
     def draw(left: Axes, right: Axes, p: int, n: int, truth: str, seed: int) -> Readout:
-        f, X = truths[truth], cubes(seed).X[:p, 0, :n].astype(float)
-        y = f(X[0], _CENTRE) + np.random.default_rng([seed, 1]).standard_normal(n)
-        intercept, slope = np.linalg.lstsq(np.vstack([np.ones(n), X]).T, y)[0][:2]
-        nearest = np.sum(X**2, axis=0).argmin()
-        draw_points(left, X[0], y)
-        left.plot(_X1, intercept + slope * _X1, **plots.LEAST_SQUARES)
-        left.plot(_X1, f(_X1, _CENTRE), **plots.TRUTH)
-        left.plot(0, f(_CENTRE, _CENTRE), **_AT_CENTRE)
-        left.plot(X[0, nearest], y[nearest], **{**_NEAREST, "markersize": 11}, zorder=7)
+        x1, y, ends, nearest = cubes(seed).first_sample(truth, p, n)
+        draw_points(left, x1, y)
+        left.plot([-1, 1], ends, **plots.LEAST_SQUARES)
+        left.plot(_X1, TARGETS[truth](_X1, None), **plots.TRUTH)
+        left.plot(0, TARGETS[truth](0, None), **BEST)
+        left.plot(x1[nearest], y[nearest], **{**NEIGHBOUR, "markersize": 11}, zorder=7)
 
         knn, line = epes(n, truth, seed)
         right.plot(_PS[: len(knn)], knn, **plots.KNN)
@@ -156,14 +200,15 @@ def structure(p: int | None = None, n: int = 500, truth: str = "linear", seed: i
     n_slider = slider("n (points)", n, 10, MAX_N, 10)
     return Explorer(
         "Left: one noisy sample along its first input, with the least-squares fit and the point "
-        "nearest the centre. Right: the EPE of 1-NN and of least squares at the centre against p.",
+        "nearest the centre. Right: each method's expected test error at the centre against p.",
         {
             "p": slider("p (inputs)", 5 if p is None else p, 1, top_p(n)),
             "n": n_slider,
-            "truth": choice("truth", truth, list(truths)),
+            "truth": choice("truth", truth, ["linear", "cubic"]),
         },
         [frame, draw],
         panels=2,
         limits={"p": top_p},
         seed=seed,
+        _labels={f"{name} EPE": f"{name} error at 0" for name in ("1-NN", "least squares")},
     )

@@ -6,24 +6,24 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from .. import plots
-from .._real_experiments import (
-    DEVELOPMENT_ROWS,
+from .._palette import CONSTANT, Style
+from .._validation import Array
+from ..experiments.real_data import (
+    KS,
+    TEST_DIGITS,
     TOP_K,
     TOP_NOISE,
     GrowingDigits,
     NoisyDiabetes,
-    shuffled,
-    tumour_predictions,
+    Tumours,
+    standard_error,
 )
-from .._validation import Array
-from ._canvas import Readout
-from ._controls import MAX_N, choice, slider
-from ._explorer import Explorer
-from ._shared import mark
+from ._engine import Explorer, Readout, choice, slider
+from ._shared import MAX_N, METHODS, NEIGHBOUR, class_keys, draw_band, mark
 
 _RING = {**plots.DATA, "color": plots.BLACK, "fillstyle": "none", "markersize": 11, "mew": 1.5}
-_HELD_OUT: plots._Style = {"color": plots.BLACK, "linestyle": "-", "linewidth": 1.2}
-_WORST_AREA, _WORST_SMOOTHNESS = 23, 24
+_HELD_OUT: Style = {"color": plots.BLACK, "linestyle": "-", "linewidth": 1.2}
+_AREA_AND_SMOOTHNESS = [23, 24]
 _SHOWN_DIGITS, _SHOWN_NEIGHBOURS = [1, 3, 4, 5, 7, 8, 9], 3
 
 
@@ -32,47 +32,39 @@ def choose_k(k: int = 5, inputs: str = "standardised", seed: int = 0) -> Explore
 
     `inputs` is "standardised" (inside each fold) or "raw". A new sample is a new shuffle.
     """
-    ks = np.arange(1, TOP_K + 1)
-
-    @lru_cache(maxsize=1)
-    def mistakes(inputs: str, seed: int) -> list[Array]:
-        y, held_out = np.split(shuffled("breast_cancer", seed)[1][:, None], [DEVELOPMENT_ROWS])
-        tested, fitted, final = tumour_predictions(inputs == "standardised", seed)
-        return [tested != y, fitted != y, final != held_out]
+    data = lru_cache(maxsize=1)(lambda inputs, seed: Tumours(inputs == "standardised", seed))
 
     def frame(left: Axes, right: Axes) -> None:
         plots.frame(
             left, "worst area (2 of 30 inputs)", "worst smoothness", (0, 4400), (0.06, 0.23)
         )
         left.set_yticks([0.1, 0.15, 0.2], [".10", ".15", ".20"])
-        kinds = {"malignant": plots._class_style(0, 9), "benign": plots._class_style(1, 9)}
-        plots.legend(left, kinds | {"wrong in cross-validation": _RING})
+        plots.legend(
+            left, class_keys(["malignant", "benign"]) | {"wrong in cross-validation": _RING}
+        )
         plots.frame(right, "k", "error rate", (0.9, 1.1 * TOP_K), (-0.004, 0.15), log="x")
         right.set_yticks([0, 0.05, 0.1, 0.15])
         curves = {"cross-validated": plots.TEST, "training": plots.TRAINING}
         plots.legend(right, curves | {"held out": _HELD_OUT})
 
     def curves(left: Axes, right: Axes, inputs: str, seed: int) -> Readout:
-        X, y = (part[:DEVELOPMENT_ROWS] for part in shuffled("breast_cancer", seed))
-        plots.classes(left, X[:, [_WORST_AREA, _WORST_SMOOTHNESS]], y)
-        tested, training, held_out = (wrong.mean(axis=0) for wrong in mistakes(inputs, seed))
-        error = np.sqrt(tested * (1 - tested) / (len(y) - 1))
-        right.fill_between(ks, tested - error, tested + error, color=plots.RED, alpha=0.2, lw=0)
-        right.plot(ks, held_out, **_HELD_OUT)
-        right.plot(ks, training, **plots.TRAINING)
-        right.plot(ks, tested, **plots.TEST)
-        return {"best k by cross-validation": int(ks[tested == tested.min()][-1])}
+        tumours = data(inputs, seed)
+        plots.classes(left, tumours.X[:, _AREA_AND_SMOOTHNESS], tumours.y)
+        draw_band(right, KS, tumours.tested, tumours.standard_error)
+        right.plot(KS, tumours.held_out, **_HELD_OUT)
+        right.plot(KS, tumours.training, **plots.TRAINING)
+        right.plot(KS, tumours.tested, **plots.TEST)
+        return {"best k by cross-validation": tumours.best_k}
 
     def here(left: Axes, right: Axes, k: int, inputs: str, seed: int) -> Readout:
-        tested, training, held_out = (wrong[:, k - 1] for wrong in mistakes(inputs, seed))
-        X = shuffled("breast_cancer", seed)[0][:DEVELOPMENT_ROWS][tested]
-        left.plot(X[:, _WORST_AREA], X[:, _WORST_SMOOTHNESS], **_RING)
-        mark(right, k, tested.mean(), color=plots.RED)
+        tumours = data(inputs, seed)
+        left.plot(*tumours.X[tumours.wrong[k - 1]].T[_AREA_AND_SMOOTHNESS], **_RING)
+        mark(right, k, tumours.tested[k - 1], color=plots.RED)
         return {
-            "cross-validated error": tested.mean(),
-            "standard error": tested.std(ddof=1) / np.sqrt(len(tested)),
-            "training error": training.mean(),
-            "held-out error": held_out.mean(),
+            "cross-validated error": tumours.tested[k - 1],
+            "standard error": tumours.standard_error[k - 1],
+            "training error": tumours.training[k - 1],
+            "held-out error": tumours.held_out[k - 1],
         }
 
     return Explorer(
@@ -95,7 +87,7 @@ def noise_columns(p: int = 0, k: int = 15, seed: int = 0) -> Explorer:
     """
     data = lru_cache(maxsize=1)(NoisyDiabetes)
     knn = lru_cache(maxsize=16)(lambda p, k, seed: data(seed).knn(p, k))
-    knn_dots = {**plots.DATA, "color": plots.GREEN, "marker": "D", "markersize": 4}
+    knn_dots = {**NEIGHBOUR, "markersize": 4}
     line_dots = {**plots.DATA, "color": plots.PURPLE}
 
     def frame(left: Axes, right: Axes) -> None:
@@ -105,8 +97,7 @@ def noise_columns(p: int = 0, k: int = 15, seed: int = 0) -> Explorer:
         keys = {name: {**style, "markersize": 8} for name, style in dots.items()}
         plots.legend(left, keys | {"perfect": plots.TRUTH}, 3)
         plots.frame(right, "p (noise columns)", "MSE / Var(y)", (-4, TOP_NOISE + 4), (0, 2.2))
-        curves = {"k-NN": plots.KNN, "least squares": plots.LEAST_SQUARES}
-        plots.legend(right, curves | {"constant": plots._CONSTANT}, 3)
+        plots.legend(right, METHODS | {"constant": CONSTANT}, 3)
 
     def draw(left: Axes, right: Axes, p: int, k: int, seed: int) -> Readout:
         sample, ps = data(seed), sorted({p, 0, 10, 25, 50, 100, TOP_NOISE})
@@ -114,7 +105,7 @@ def noise_columns(p: int = 0, k: int = 15, seed: int = 0) -> Explorer:
         line, constant = sample.error(sample.least_squares), float(sample.error(sample.constant))
         left.plot(sample.y, sample.least_squares[p], **line_dots, alpha=0.6)
         left.plot(sample.y, knn(p, k, seed), **knn_dots, alpha=0.7)
-        right.axhline(constant, **plots._CONSTANT)
+        right.axhline(constant, **CONSTANT)
         right.plot(line, **plots.LEAST_SQUARES)
         right.plot(ps, errors, **plots.KNN)
         here = float(errors[ps.index(p)])
@@ -148,22 +139,22 @@ def learning_curve(n: int = 100, k: int = 1, seed: int = 0) -> Explorer:
         left.tick_params(length=0)
         left.spines[:].set_visible(False)
         plots.frame(right, "n", "held-out error rate", (9, 1.1 * MAX_N), (0.0018, 1.1), log="xy")
-        plots.legend(right, {"k-NN": plots.KNN, "least squares": plots.LEAST_SQUARES})
+        plots.legend(right, METHODS)
 
     def draw(left: Axes, right: Axes, n: int, k: int, seed: int) -> Readout:
         digits = data(seed)
         _draw_neighbours(left, digits, n, knn(n, k, seed))
         sizes = sorted({n, 10, 20, 30, 50, 100, 300, MAX_N})
-        errors = {size: np.mean(knn(size, k, seed) != digits.y_test) for size in sizes if size >= k}
-        lines = {size: np.mean(line(size, seed) != digits.y_test) for size in sizes}
+        errors = {size: digits.error(knn(size, k, seed)) for size in sizes if size >= k}
+        lines = {size: digits.error(line(size, seed)) for size in sizes}
         right.plot(sizes, list(lines.values()), **plots.LEAST_SQUARES)
         right.plot(list(errors), list(errors.values()), **plots.KNN)
         mark(right, n, errors[n], lines[n])
         return {
             "k-NN error": errors[n],
-            "standard error": np.sqrt(errors[n] * (1 - errors[n]) / (len(digits.y_test) - 1)),
+            "standard error": standard_error(errors[n], TEST_DIGITS),
             "least squares error": lines[n],
-            "mean distance to nearest": np.sqrt(digits.squares[:, :n].min(1), dtype=float).mean(),
+            "mean distance to nearest": digits.mean_distance(n),
         }
 
     n_slider = slider("n (images)", n, 10, MAX_N, 10)
@@ -179,9 +170,7 @@ def learning_curve(n: int = 100, k: int = 1, seed: int = 0) -> Explorer:
 
 
 def _draw_neighbours(ax: Axes, digits: GrowingDigits, n: int, verdicts: Array) -> None:
-    shown = [np.argmax(digits.y_test == digit) for digit in _SHOWN_DIGITS]
-    nearest = digits.squares[shown, :n].argsort(kind="stable")[:, :_SHOWN_NEIGHBOURS]
-    images = np.concatenate([digits.X_test[None, shown], digits.X[nearest.T]])
+    shown, images = digits.examples(_SHOWN_DIGITS, n, _SHOWN_NEIGHBOURS)
     tiles = np.pad(images.reshape(-1, len(shown), 8, 8), [(0, 0), (0, 0), (1, 1), (1, 1)])
     sheet = np.hstack(list(np.hstack(list(tiles))))
     edges = [np.arange(size + 1) / 10 for size in sheet.shape[::-1]]

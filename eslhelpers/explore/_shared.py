@@ -1,43 +1,89 @@
-"""Pieces of picture that several lessons' explorers use."""
+"""Controls and pieces of picture that several lessons' explorers use."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
 
 from .. import plots
-from .._on_a_line import midpoints, uniform_and_normal, wave
+from .._palette import OUTLINE, Style, class_style
 from .._validation import Array
+from ..experiments.wave import X_GRID, wave
+from ._engine import slider
 
-NOISE_SD = 0.5
-X_GRID = midpoints(800)
+MAX_N = 1000
+K_FOLLOWS_N = {"k": lambda n: n}
+BEST: Style = {"color": plots.BLACK, "marker": "*", "markersize": 17, "linestyle": "", "zorder": 6}
+NEIGHBOUR: Style = {**plots.DATA, "color": plots.KNN["color"], "marker": "D"}
+ONE_FIT: Style = {"color": plots.GREEN, "linewidth": 1, "alpha": 0.35}
+MEAN_FIT: Style = {**plots.BIAS, "linestyle": "-", "linewidth": 3.5}
+METHODS = {"k-NN": plots.KNN, "least squares": plots.LEAST_SQUARES}
+BOUNDARIES = {"k-NN boundary": OUTLINE, "Bayes boundary": plots.TRUTH}
 
 
-def wave_sample(n: int, seed: int, noise: float = NOISE_SD) -> tuple[Array, Array]:
-    (x,), (unit_noise,) = uniform_and_normal(n, seed)
-    return x, wave(x) + noise * unit_noise
+def k_and_n(k: int | None, usual_k: int, n: int) -> dict[str, Any]:
+    """The pair of sliders that most explorers have. Pass K_FOLLOWS_N as the limits."""
+    n_slider = slider("n (points)", n, 10, MAX_N, 10)
+    return {"k": slider("k (neighbours)", min(usual_k, n) if k is None else k, 1, n), "n": n_slider}
 
 
-def wave_frame(ax: Axes, entries: dict[str, plots._Style]) -> None:
+def class_keys(names: Sequence[str] = ("class 0", "class 1")) -> dict[str, Style]:
+    return {name: class_style(code, 9) for code, name in enumerate(names)}
+
+
+def plane_frame(ax: Axes, grid: Array, xlabel: str = "x₁", ylabel: str = "x₂") -> None:
+    plots.frame(ax, xlabel, ylabel, tuple(grid[[0, -1], 0]), tuple(grid[[0, -1], 1]))
+
+
+def wave_frame(ax: Axes, entries: Mapping[str, Style]) -> None:
     plots.frame(ax, "x", "y", (-1, 1), (-2.5, 2.5))
     ax.set_xticks([-1, -0.5, 0, 0.5, 1])
-    plots.legend(ax, {"truth, sin 4x": plots.TRUTH} | entries)
+    plots.legend(ax, {"truth, sin 4x": plots.TRUTH, **entries})
 
 
 def draw_wave(ax: Axes) -> None:
-    ax.plot(X_GRID, wave(X_GRID), **plots.TRUTH, zorder=3)
+    ax.plot(X_GRID, wave(X_GRID), **plots.TRUTH, zorder=3, label="truth")
 
 
 def draw_points(ax: Axes, x: Array, y: Array) -> None:
     """Smaller and fainter as they crowd, so that the curves stay in front."""
     size = np.clip(16 / len(x) ** 0.25, 1.5, 7)
-    ax.plot(x, y, **{**plots.DATA, "markersize": size}, alpha=0.7, zorder=1)
+    ax.plot(x, y, **{**plots.DATA, "markersize": size}, alpha=0.7, zorder=1, label="sample")
+
+
+def draw_fits(ax: Axes, x: Array, fits: Array) -> None:
+    """Many faint curves, a row of `fits` each. As one line they are drawn several times faster."""
+    gaps = np.full((len(fits), 1), np.nan)
+    ax.plot(
+        np.tile([*x, np.nan], len(fits)), np.hstack([fits, gaps]).ravel(), **ONE_FIT, label="fits"
+    )
+
+
+def draw_band(ax: Axes, x: Array, error: Array, standard_error: Array) -> None:
+    low, high = error - standard_error, error + standard_error
+    ax.fill_between(x, low, high, color=plots.RED, alpha=0.2, lw=0, label="± standard error")
+
+
+def stack(ax: Axes, x: ArrayLike, parts: Array, colours: Mapping[str, str]) -> None:
+    """Bands laid one on another, so that the top edge is the sum of the parts."""
+    floor = np.zeros(np.shape(x))
+    for part, (label, colour) in zip(parts, colours.items(), strict=True):
+        ax.fill_between(x, floor, floor + part, facecolor=colour, linewidth=0, label=label)
+        floor = floor + part
+    ax.plot(x, floor, **{**plots.TOTAL, "linewidth": 2}, label="expected test error")
 
 
 def mark(ax: Axes, x: float, *ys: float, color: str = plots.BLACK) -> None:
-    """Where the slider stands on a curve."""
-    ax.axvline(x, color=plots.GREY, linewidth=1.2)
-    ax.plot([x] * len(ys), ys, "o", color=color, markersize=10, markeredgecolor="white", zorder=5)
-
-
-def spread_of_ks(n: int, size: int = 40) -> Array:
-    """Values of k from 1 to n, even on a log axis."""
-    return np.unique(np.geomspace(1, n, size).round().astype(int))
+    """Where the slider stands on a curve. A value off the chart is an arrowhead at its edge."""
+    (low, high), look = ax.get_ylim(), {"color": color, "markeredgecolor": "white", "zorder": 5}
+    ax.plot([x, x], [low, high], color=plots.GREY, linewidth=1.2)
+    if inside := [y for y in ys if low <= y <= high]:
+        ax.plot([x] * len(inside), inside, "o", markersize=10, label="here", **look)
+    for y in (y for y in ys if y < low or y > high):
+        edge, arrowhead, inward = (high, "^", -1) if y > high else (low, "v", 1)
+        ax.plot(x, edge, arrowhead, markersize=14, clip_on=False, label="off the chart", **look)
+        place = {"xytext": (-12, 11 * inward), "textcoords": "offset points"}
+        box = {"facecolor": "white", "edgecolor": "none", "pad": 1}
+        ax.annotate(f"{y:.3g}", (x, edge), **place, ha="right", va="center", size=13, bbox=box)

@@ -2,25 +2,24 @@
 
 from functools import lru_cache
 
-import numpy as np
 from matplotlib.axes import Axes
 
 from .. import plots
-from .._on_a_line import SortedSamples, midpoints, polynomial_fits, uniform_and_normal, wave
-from .._validation import Array
-from ..plots import _Style
-from ._canvas import Readout
-from ._controls import K_FOLLOWS_N, MAX_N, k_and_n, slider
-from ._explorer import Explorer
+from ..experiments.trade_off import AT, SHOWN, Polynomials, RepeatedFits
+from ..experiments.wave import NOISE_SD, X_GRID, spread_of_ks
+from ._engine import Explorer, Readout, slider
 from ._shared import (
-    NOISE_SD,
-    X_GRID,
+    K_FOLLOWS_N,
+    MAX_N,
+    MEAN_FIT,
+    ONE_FIT,
+    draw_fits,
     draw_points,
     draw_wave,
+    k_and_n,
     mark,
-    spread_of_ks,
+    stack,
     wave_frame,
-    wave_sample,
 )
 
 _TOP_DEGREE = 20
@@ -30,68 +29,38 @@ def bias_variance(
     k: int | None = None, n: int = 100, noise: float = NOISE_SD, seed: int = 0
 ) -> Explorer:
     """k-NN (k = 10 at first) on 200 training sets, and its error split into parts."""
-    repeats, shown, at = 200, 12, midpoints(80)
-    one_fit: _Style = {"color": plots.GREEN, "linewidth": 1, "alpha": 0.35}
-    mean_fit = {**plots.BIAS, "linestyle": "-", "linewidth": 3.5}
+    repeated = lru_cache(maxsize=1)(RepeatedFits)
     colours = {
-        "noise σ²": "#CCCCCC",
+        "noise σ²": "#E3E3E3",
         "bias²": plots.ORANGE,
-        "variance: σ²/k": plots.SKY,
-        "variance: inputs": plots.BLUE,
+        "variance: σ²/k": plots.VARIANCE["color"],
+        "variance: inputs": "#A9D9F5",
     }
 
-    @lru_cache(maxsize=1)
-    def samples(n: int, seed: int) -> tuple[SortedSamples, Array, Array, Array]:
-        x, unit_noise = uniform_and_normal(n, seed, repeats)
-        ordered = SortedSamples(x)
-        return ordered, ordered.running_sums(wave(x)), x[:shown], unit_noise[:shown]
-
-    @lru_cache(maxsize=64)
-    def without_noise(k: int, n: int, seed: int) -> tuple[float, float, Array]:
-        """Bias², the variance due to the inputs, and the mean fit. Noise only adds σ²/k."""
-        ordered, sums, _, _ = samples(n, seed)
-        fits = ordered.local_means(sums, at, k)
-        mean = fits.mean(axis=0)
-        return np.mean((mean - wave(at)) ** 2), np.mean((fits - mean) ** 2), mean
-
-    def parts(k: int, n: int, noise: float, seed: int) -> list[float]:
-        bias2, from_inputs, _ = without_noise(k, n, seed)
-        return [noise**2, bias2, noise**2 / k, from_inputs]
-
     def frame(left: Axes, right: Axes) -> None:
-        wave_frame(left, {f"{shown} of the fits": {**one_fit, "alpha": 1}, "mean fit": mean_fit})
+        wave_frame(left, {f"{SHOWN} of the fits": {**ONE_FIT, "alpha": 1}, "mean fit": MEAN_FIT})
         left.set_ylim(-2, 2)
         plots.frame(right, "k", "expected test error", (0.9, 1.1 * MAX_N), (0, 1.5), log="x")
         plots.legend(right, {name: {"facecolor": colour} for name, colour in colours.items()})
 
     def bands(left: Axes, right: Axes, n: int, noise: float, seed: int) -> None:
         ks = spread_of_ks(n, 28)
-        heights = np.transpose([parts(int(k), n, noise, seed) for k in ks])
-        plots._stack(right, ks, list(heights), list(colours.values()))
-        right.plot(ks, heights.sum(axis=0), **{**plots.TOTAL, "linewidth": 2})
+        stack(right, ks, repeated(n, seed).bands(ks, noise), colours)
 
-    def fits(left: Axes, right: Axes, k: int, n: int, noise: float, seed: int) -> Readout:
-        _, _, x, unit_noise = samples(n, seed)
-        few, places = SortedSamples(x), X_GRID[1::3]
-        curves = few.local_means(few.running_sums(wave(x) + noise * unit_noise), places, k)
-        left.plot(places, curves.T, **one_fit)
-        left.plot(at, without_noise(k, n, seed)[2], **mean_fit)
+    def here(left: Axes, right: Axes, k: int, n: int, noise: float, seed: int) -> Readout:
+        fits, places = repeated(n, seed), X_GRID[1::3]
+        draw_fits(left, places, fits.first_few(places, k, noise))
+        left.plot(AT, fits.mean_fit(k), **MEAN_FIT)
         draw_wave(left)
-        floor, bias2, from_noise, from_inputs = heights = parts(k, n, noise, seed)
-        mark(right, k, sum(heights))
-        return {
-            "noise σ²": floor,
-            "bias²": bias2,
-            "variance": from_noise + from_inputs,
-            "of which σ²/k": from_noise,
-            "expected test error": sum(heights),
-        }
+        parts = fits.parts(k, noise)
+        mark(right, k, parts["expected test error"])
+        return parts
 
     return Explorer(
         "Left: k-NN fits from twelve training sets, the mean fit and the truth. Right: expected "
         "test error against k, as stacked bands of noise, squared bias and variance.",
         {**k_and_n(k, 10, n), "noise": slider("noise σ", noise, 0, 0.8, 0.05)},
-        [frame, bands, fits],
+        [frame, bands, here],
         panels=2,
         limits=K_FOLLOWS_N,
         seed=seed,
@@ -100,41 +69,32 @@ def bias_variance(
 
 def overfitting(degree: int = 3, n: int = 30, seed: int = 0) -> Explorer:
     """A least-squares polynomial, beside its training error and EPE for every degree below n."""
-    nodes, weights = np.polynomial.legendre.leggauss(40)
     fitted = {**plots.LEAST_SQUARES, "linestyle": "-"}
-    low, high = 0.01, 100
+    polynomials = lru_cache(maxsize=1)(lambda n, seed: Polynomials(n, seed, top_degree(n)))
 
     def top_degree(n: int) -> int:
         return min(_TOP_DEGREE, n - 1)
 
-    @lru_cache(maxsize=1)
-    def errors(n: int, seed: int) -> tuple[list, Array, Array]:
-        x, y = wave_sample(n, seed)
-        fits = polynomial_fits(x, y, top_degree(n))
-        training = np.array([np.mean((fit(x) - y) ** 2) for fit in fits])
-        excess = np.array([weights @ (fit(nodes) - wave(nodes)) ** 2 / 2 for fit in fits])
-        return fits, training, NOISE_SD**2 + excess
-
     def frame(left: Axes, right: Axes) -> None:
         wave_frame(left, {"polynomial": fitted})
-        limits = (-0.5, _TOP_DEGREE + 0.5), (low, high)
+        limits = (-0.5, _TOP_DEGREE + 0.5), (0.01, 100)
         plots.frame(right, "degree", "mean squared error", *limits, log="y")
         plots.legend(right, {"EPE": plots.TEST, "training": plots.TRAINING, "σ²": plots.TRUTH}, 3)
         right.axhline(NOISE_SD**2, **plots.TRUTH)
 
     def draw(left: Axes, right: Axes, degree: int, n: int, seed: int) -> Readout:
-        fits, training, epe = errors(n, seed)
-        draw_points(left, *wave_sample(n, seed))
-        left.plot(X_GRID, fits[degree](X_GRID), **fitted)
+        fits = polynomials(n, seed)
+        draw_points(left, fits.x, fits.y)
+        left.plot(X_GRID, fits.on_grid[degree], **fitted)
         draw_wave(left)
-        right.plot(training, **plots.TRAINING)
-        right.plot(epe, **plots.TEST)
-        mark(right, degree, training[degree], epe[degree])
+        right.plot(fits.training, **plots.TRAINING)
+        right.plot(fits.epe, **plots.TEST)
+        mark(right, degree, fits.training[degree], fits.epe[degree])
         return {
-            "training error": training[degree],
-            "EPE": epe[degree],
+            "training error": fits.training[degree],
+            "EPE": fits.epe[degree],
             "noise σ²": NOISE_SD**2,
-            "best degree": int(epe.argmin()),
+            "best degree": fits.best_degree,
         }
 
     n_slider = slider("n (points)", n, 10, MAX_N, 5)

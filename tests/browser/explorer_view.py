@@ -36,7 +36,7 @@ class ExplorerView:
 
     @property
     def image(self):
-        return self.box.locator("img")
+        return self.box.locator("img").first
 
     @property
     def sliders(self):
@@ -60,11 +60,14 @@ class ExplorerView:
         return self.digest() != before
 
     def drag(self, slider, pixels, steps):
-        slider.hover()
-        handle = slider.bounding_box()
-        mouse = self.notebook.page.mouse
+        """From wherever the handle is."""
+        slider.scroll_into_view_if_needed()
+        track, mouse = slider.bounding_box(), self.notebook.page.mouse
+        share = slider.evaluate("range => range.value / range.max")
+        x, y = track["x"] + 8 + share * (track["width"] - 16), track["y"] + track["height"] / 2
+        mouse.move(x, y)
         mouse.down()
-        mouse.move(handle["x"] + pixels, handle["y"] + handle["height"] / 2, steps=steps)
+        mouse.move(x + pixels, y, steps=steps)
         mouse.up()
 
 

@@ -17,14 +17,14 @@ LEAST_CONTRAST = """box => {
         const colour = channels(getComputedStyle(node).backgroundColor);
         return colour.length === 3 ? colour : behind(node.parentElement);
     };
-    const texts = ".widget-label, .widget-readout, button, select, .esl-readout b";
+    const texts = ".esl-control > span, input[type=text], button, select, .esl-readout b";
     return Math.min(...[...box.querySelectorAll(texts)].map(node => {
         const pair = [channels(getComputedStyle(node).color), behind(node)].map(luminance);
         return (Math.max(...pair) + 0.05) / (Math.min(...pair) + 0.05);
     }));
 }"""
 CLIPPED = """box => [box.closest(".jp-OutputArea-output"), box]
-    .concat(...box.querySelectorAll("label, button"))
+    .concat(...box.querySelectorAll(".esl-control, input[type=text], button"))
     .filter(node => node.scrollWidth > node.clientWidth + 1).map(node => node.textContent)"""
 PICTURE = """image => {
     const canvas = document.createElement("canvas");
@@ -40,11 +40,9 @@ def test_every_explorer_is_readable_and_works_by_keyboard(run_cells):
     assert notebook.page.locator("body").get_attribute("data-jp-theme-light") == "false"
     for index, name in enumerate(esl.explore.ALL, 1):
         view = ExplorerView.in_cell(notebook, index)
-        assert len(view.image.get_attribute("title").split()) >= 5, name
-        for control in view.box.locator(".widget-slider, .widget-dropdown").all():
-            assert control.locator("label").inner_text().strip(), name
+        assert len(view.image.get_attribute("alt").split()) >= 5, name
         for slider in view.sliders.all():
-            assert slider.get_attribute("tabindex") == "0", name
+            assert slider.get_attribute("aria-label").strip(), name
         assert view.step(view.sliders.first), name
 
         assert view.box.evaluate(LEAST_CONTRAST) >= 4.5, name

@@ -48,7 +48,7 @@ WATCH = """box => {
     const seen = (window.seen = {sizes: new Set(), values: new Set(), late: 0});
     const everyFrame = () => {
         seen.sizes.add(`${image.clientWidth} ${image.clientHeight} ${box.clientHeight}`);
-        seen.values.add(box.querySelector("[role=slider]").ariaValueNow);
+        seen.values.add(box.querySelector("[type=range]").ariaValueNow);
         requestAnimationFrame(everyFrame);
     };
     everyFrame();

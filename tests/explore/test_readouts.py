@@ -10,8 +10,8 @@ from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 
 import eslhelpers as esl
 from eslhelpers import explore, plots
-from eslhelpers._nested_cubes import NestedCubes
-from eslhelpers.explore._shared import wave_sample
+from eslhelpers.experiments.nested_cubes import NestedCubes
+from eslhelpers.experiments.wave import wave_sample
 
 LINE = np.linspace(-1, 1, 80_001)[:, None]
 WAVE = np.sin(4 * LINE[:, 0])
@@ -96,7 +96,7 @@ def test_decision_boundary(k, n, drawn):
     assert np.bincount(y).tolist() == [n // 2, n // 2]
     assert readout["training error"] == np.mean(KNeighborsClassifier(k).fit(X, y).predict(X) != y)
     knn, line = esl.KNNClassifier(k).fit(X, y), esl.LeastSquaresClassifier().fit(X, y)
-    assert readout["test error"] == pytest.approx(population.risk(knn), abs=max(1e-3, 3.5e-6 * n))
+    assert readout["test error"] == pytest.approx(population.risk(knn), abs=1e-3)
     assert readout["least squares test error"] == pytest.approx(population.risk(line), abs=1e-3)
     assert readout["Bayes risk"] == pytest.approx(population.bayes_risk(), abs=3e-4)
 
@@ -185,7 +185,7 @@ def test_curse(p, k, n, target):
     def f(X):
         return np.exp(-8 * np.sum(X**2, axis=1)) if target == "bump" else (X[:, 0] + 1) ** 3 / 2
 
-    centre, samples = np.zeros((1, p)), NestedCubes(1000, 400, 0).X[:p, :, :n].astype(float)
+    centre, samples = np.zeros((1, p)), NestedCubes(400, 0).X[:p, :, :n].astype(float)
     fits = [
         f(X[np.argsort(np.linalg.norm(X, axis=1))[:k]]).mean() for X in samples.transpose(1, 2, 0)
     ]
@@ -200,7 +200,7 @@ def test_curse(p, k, n, target):
 @pytest.mark.parametrize("truth", ["linear", "cubic"])
 def test_structure(p, n, truth):
     knn, line = [], []
-    for X in NestedCubes(1000, 200, 0).X[:p, :, :n].astype(float).transpose(1, 2, 0):
+    for X in NestedCubes(200, 0).X[:p, :, :n].astype(float).transpose(1, 2, 0):
         gaps = X[:, 0] if truth == "linear" else (X[:, 0] + 1) ** 3 / 2 - 0.5
         weights = np.linalg.pinv(np.column_stack([np.ones(n), X]))[0]
         line.append(1 + (weights @ gaps) ** 2 + weights @ weights)

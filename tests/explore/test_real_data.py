@@ -12,7 +12,7 @@ from sklearn.preprocessing import StandardScaler
 
 import eslhelpers as esl
 from eslhelpers import explore
-from eslhelpers._real_experiments import GrowingDigits
+from eslhelpers.experiments.real_data import GrowingDigits
 
 
 def shuffled(load, seed):

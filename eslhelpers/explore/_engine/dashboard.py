@@ -1,0 +1,161 @@
+"""The state of one explorer, and what happens when a control moves."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+import ipywidgets as widgets
+
+from .canvas import Canvas, arguments
+from .controls import setting
+from .text import as_text
+
+Limits = Mapping[str, Callable[..., float]]
+# Slow work, one fit at a time. After each it says whether the readout is complete.
+Work = Callable[[Mapping[str, Any]], Iterator[bool]]
+
+_MOVE_SECONDS, _REFRESH_SECONDS = 0.05, 0.4
+
+
+class Dashboard:
+    """Layers may name a control, `seed`, an entry of `state`, or `progress` of the slow work."""
+
+    def __init__(
+        self,
+        controls: Mapping[str, widgets.ValueWidget],
+        canvas: Canvas,
+        limits: Limits,
+        state: dict[str, Any],
+        work: Work | None,
+    ) -> None:
+        self.controls, self.canvas, self.state = controls, canvas, state
+        self._limits, self._work = limits, work
+        self.lock = threading.RLock()  # a slider's thread and a cell's may both move a control
+        self.on_draw: Callable[[], None] = lambda: None
+        self.labels: Mapping[str, str] = {}  # what to call a readout's key on the page
+        self.error: str | None = None
+        self.moving = self._following = False
+        self._unfinished: Iterator[bool] | None = None
+        self._progress = 0
+        self._chosen = {name: controls[name].value for name in limits}
+        self._follow_limits()
+        self._first_state = dict(state)
+        self._first = {name: getattr(one, setting(one)) for name, one in controls.items()}
+        self._draw_new_values()
+        for control in controls.values():
+            control.observe(self._on_move, "value")
+
+    def move(self, settings: Mapping[str, Any]) -> None:
+        with self.one_redraw():
+            for name in settings:
+                if name in self._limits:
+                    self._chosen[name] = settings[name]  # set once its limit has made room
+                else:
+                    setattr(self.controls[name], setting(self.controls[name]), settings[name])
+
+    def new_sample(self) -> None:
+        with self.one_redraw():
+            if "seed" in self.state:
+                self.state["seed"] += 1
+
+    def reset(self) -> None:
+        with self.one_redraw():
+            self.state.update(self._first_state)
+            self.move(self._first)
+
+    def finish(self, only_readout: bool = False) -> None:
+        """Do the rest of the slow work now."""
+        with self.lock:
+            if self._unfinished is None or self._work is None:
+                return
+            for complete in self._work(self._values()):  # which skips what is already done
+                if complete and only_readout:
+                    break
+            else:
+                self._unfinished = None
+            self._progress += 1
+            self._draw()
+
+    def shown(self) -> list[tuple[str, str]]:
+        """The readout as text."""
+        return [(str(self.labels.get(key, key)), as_text(v)) for key, v in self.readout.items()]
+
+    def close(self) -> None:
+        with self.lock:
+            for control in self.controls.values():
+                control.unobserve(self._on_move, "value")
+            self._unfinished = self._work = None
+            self.canvas.close()
+
+    def _values(self) -> dict[str, Any]:
+        moved = {name: control.value for name, control in self.controls.items()}
+        return self.state | {"progress": self._progress} | moved
+
+    def _follow_limits(self) -> None:
+        """A slider that a limit has pushed down goes back to the reader's choice when it can."""
+        self._following = True
+        try:
+            for name, limit in self._limits.items():
+                self.controls[name].max = limit(**arguments(limit, self._values()))
+                self.controls[name].value = self._chosen[name]  # which ipywidgets clips
+        finally:
+            self._following = False
+
+    def _on_move(self, change: Any) -> None:
+        with self.lock:
+            if not self._following:
+                with self.one_redraw():
+                    for name in self._limits:
+                        if self.controls[name] is change.owner:
+                            self._chosen[name] = change.new
+
+    @contextmanager
+    def one_redraw(self) -> Iterator[None]:
+        """Draw once after the outermost such block, however many controls move inside it."""
+        with self.lock:
+            if self.moving:
+                yield
+                return
+            self.moving = True
+            try:
+                yield
+                self._follow_limits()
+                self._draw_new_values()
+            except Exception as error:
+                self.error = f"{type(error).__name__}: {error}"
+                self.on_draw()
+                raise
+            finally:
+                self.moving = False
+
+    def _draw(self) -> None:
+        self.png, self.readout = self.canvas.draw(self._values())
+        self.error = None
+        self.on_draw()
+
+    def _draw_new_values(self) -> None:
+        self._unfinished = None
+        if self._work:
+            steps, deadline = self._work(self._values()), time.monotonic() + _MOVE_SECONDS
+            for complete in steps:
+                if complete or time.monotonic() > deadline:
+                    self._unfinished = steps
+                    threading.Thread(target=self._carry_on, args=[steps], daemon=True).start()
+                    break
+            self._progress += 1
+        self._draw()
+
+    def _carry_on(self, steps: Iterator[bool]) -> None:
+        """Until the work is done, or a move makes it pointless."""
+        time.sleep(2 * _MOVE_SECONDS)  # in a drag, the next move comes first
+        while self._unfinished is steps:
+            done, deadline = False, time.monotonic() + _REFRESH_SECONDS
+            while self._unfinished is steps and not done and time.monotonic() < deadline:
+                done = next(steps, None) is None
+            with self.lock:
+                if self._unfinished is steps:
+                    self._unfinished = None if done else steps
+                    self._progress += 1
+                    self._draw()

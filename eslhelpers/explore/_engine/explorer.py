@@ -1,0 +1,181 @@
+"""The one mechanism behind every explorer."""
+
+import base64
+import weakref
+from collections.abc import Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import ipywidgets as widgets
+from IPython import get_ipython
+from IPython.display import display, update_display
+from matplotlib.figure import Figure
+
+from ..._validation import count
+from .canvas import Canvas, Layer, Readout, arguments
+from .dashboard import Dashboard, Limits, Work
+from .text import still_html
+from .view import Pointer, View
+
+_WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+
+# What each cell showed when it last ran. This keeps an explorer with no name of its own alive.
+_shown: dict[str | None, tuple[str | None, list["Explorer"]]] = {}
+
+
+def _current_run() -> tuple[str | None, str | None]:
+    """The notebook cell that is running, if the front end says, and an id for this run of it."""
+    request = getattr(get_ipython(), "parent_header", {})
+    return request.get("metadata", {}).get("cellId"), request.get("header", {}).get("msg_id")
+
+
+def _nobody_watches() -> bool:
+    """Whether the notebook is run by a program, which will keep the first picture for good."""
+    request = getattr(get_ipython(), "parent_header", {})
+    return not request.get("content", {}).get("allow_stdin")
+
+
+class Explorer:
+    """Controls wired to a picture. Make it the last line of a cell to show it.
+
+    description: what the picture shows, for those who cannot see it.
+    controls:    widgets by name.
+    layers:      functions that draw, bottom first. Each takes one `ax` for each panel, then by
+                 name the controls it depends on, and may return a dict for the readout.
+                 The first sets limits, labels and legends. A move draws again only the first
+                 layer that names the control, and those above it. A layer that names `seed`
+                 gets a "New sample" button, which adds 1 to it.
+    limits:      for a slider's name, a function of other controls that gives its maximum.
+    """
+
+    def __init__(
+        self,
+        description: str,
+        controls: Mapping[str, widgets.ValueWidget],
+        layers: Sequence[Layer],
+        panels: int = 1,
+        limits: Limits | None = None,
+        seed: int = 0,
+        *,  # the rest serve the course's own explorers: see Dashboard and View
+        _pointer: Pointer | None = None,
+        _state: Mapping[str, Any] | None = None,
+        _work: Work | None = None,
+        _cuts: Sequence[float] | None = None,
+        _labels: Mapping[str, str] | None = None,
+    ) -> None:
+        state = dict(_state or {})
+        if any(arguments(layer, {"seed": seed}) for layer in layers):
+            state["seed"] = count("seed", seed, least=0)
+        canvas = Canvas(layers, panels)
+        self._dashboard = Dashboard(dict(controls), canvas, limits or {}, state, _work)
+        self._dashboard.labels = _labels or {}
+        cuts = _cuts or [panel / panels for panel in range(panels + 1)]
+        self._view = View(self._dashboard, description, _pointer, cuts)
+        self._description, self._made_in = description, _current_run()
+        # The widgets hold the view but not this object, so dropping it frees them.
+        self._close = weakref.finalize(self, self._view.close)
+        self._close.atexit = False
+
+    @property
+    def controls(self) -> Mapping[str, widgets.ValueWidget]:
+        """The widgets by name. Setting one's `value` updates the picture."""
+        return self._dashboard.controls
+
+    @property
+    def png(self) -> bytes:
+        """The current picture."""
+        return self._dashboard.png
+
+    @property
+    def readout(self) -> Readout:
+        """The numbers under the picture, unrounded."""
+        self._dashboard.finish(only_readout=True)
+        return dict(self._dashboard.readout)
+
+    def figure(self) -> Figure:
+        """The current picture, as a matplotlib figure of your own."""
+        if not self._close.alive:
+            raise ValueError("This explorer's cell has been run again. Use the new explorer.")
+        with self._dashboard.lock:
+            self._dashboard.finish()
+            if self._dashboard.error:
+                raise ValueError(f"These values give no picture ({self._dashboard.error}).")
+            figure = self._dashboard.canvas.copy()
+        figure.set_label(self._description)
+        return figure
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the current picture to a .pdf, .svg or .png file."""
+        path = Path(path).expanduser()
+        if path.suffix.lower() not in (".pdf", ".svg", ".png"):
+            raise ValueError(f"The file's name must end in .pdf, .svg or .png; got {path.name!r}.")
+        self.figure().savefig(path, dpi=250)
+
+    def new_sample(self) -> None:
+        """Press "New sample"."""
+        self._dashboard.new_sample()
+
+    def reset(self) -> None:
+        """Press "Reset": the starting values, and the first sample."""
+        self._dashboard.reset()
+
+    def __repr__(self) -> str:
+        self._dashboard.finish(only_readout=True)
+        return _lines(self._dashboard)
+
+    def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, Any], dict[str, Any]]:
+        return _still(self._dashboard, self._view.name, self._description)
+
+    def _ipython_display_(self) -> None:
+        """Two outputs: a still, for wherever there is no kernel, and the widget that hides it."""
+        dashboard, name, description = self._dashboard, self._view.name, self._description
+        if _nobody_watches():
+            dashboard.finish()
+        bundle, metadata = self._repr_mimebundle_()
+        if not self._close.alive:
+            display({kind: bundle[kind] for kind in ("image/png", "text/plain")}, raw=True)
+            return
+
+        def renew_still() -> None:
+            nonlocal bundle
+            before, (bundle, _) = bundle, _still(dashboard, name, description)
+            if bundle != before:
+                update_display(bundle, metadata=metadata, display_id=name, raw=True)
+
+        self._view.on_rest = renew_still
+        self._replace_last_run()
+        display(bundle, metadata=metadata, display_id=name, raw=True)
+        live = {"model_id": self._view.box.model_id, "version_major": 2, "version_minor": 0}
+        display({_WIDGET_VIEW: live, "text/html": ""}, raw=True)
+
+    def _replace_last_run(self) -> None:
+        cell, run = _current_run()
+        last_run, before = _shown.get(cell, (run, []))
+        if cell is None or last_run == run:
+            _shown[cell] = run, [*before, self]
+            return
+        _shown[cell] = run, [self]
+        # IPython's Out would keep the explorers of every earlier run, pixels and all.
+        on_screen = [one for _, explorers in _shown.values() for one in explorers]
+        for explorer in before:
+            if explorer._made_in == (cell, last_run) and explorer not in on_screen:
+                explorer._close()
+
+
+def snapshot(explorer: Explorer) -> dict[str, Any]:
+    """All that the view shows once any slow work is done, as plain data. For the course site."""
+    explorer._dashboard.finish()
+    stage = explorer._view.stage
+    return stage.about | stage.frame | {"controls": stage.controls, "png": explorer.png}
+
+
+def _lines(dashboard: Dashboard) -> str:
+    return "\n".join(f"{name}: {text}" for name, text in dashboard.shown())
+
+
+def _still(dashboard: Dashboard, name: str, description: str) -> tuple[dict, dict]:
+    png = base64.b64encode(dashboard.png).decode()
+    html = still_html(name, png, description, dashboard.shown())
+    bundle = {"text/plain": _lines(dashboard), "image/png": png, "text/html": html}
+    return bundle, {"image/png": {"alt": description}}

@@ -1,0 +1,318 @@
+// Draws an explorer: its controls, picture and readout. view.py is the other end.
+
+const REST_MS = 300; // after the last frame, before the picture is sharpened and its still renewed
+const PATIENCE_MS = 1500; // before saying that the kernel is busy
+const NARROW_PX = 600;
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowDown: [0, -1], ArrowUp: [0, 1] };
+
+function make(tag, properties = {}, ...children) {
+  const node = Object.assign(document.createElement(tag), properties);
+  node.append(...children);
+  return node;
+}
+
+const tidy = (number) => Number(number.toPrecision(10));
+const clip = (value, { stops }) => Math.min(Math.max(value, stops[0]), stops.at(-1));
+
+/** A number as people type it: 10,000 or 10 000 or 1e4, and 0,5 for a half. NaN if it is none. */
+function parse(text, control) {
+  const bare = text.replace(/[\s'’_]/g, "").replace("−", "-");
+  const grouped = control.whole ? /^-?[1-9]\d{0,2}([,.]\d{3})+$/ : /^-?[1-9]\d{0,2}(,\d{3})+$/;
+  const thousands = grouped.test(bare) && (control.whole || control.stops.at(-1) >= 1000);
+  return bare ? Number(thousands ? bare.replace(/[,.]/g, "") : bare.replace(",", ".")) : NaN;
+}
+
+/** One step along a slider: by its own step, or to the next stop if it has none. */
+function stepped(value, direction, control) {
+  if (control.step) return clip(tidy(value + direction * control.step), control);
+  const ahead = control.stops.filter((stop) => direction * (stop - tidy(value)) > 0);
+  return ahead.at(direction > 0 ? 0 : -1) ?? value;
+}
+
+/** Sends one request at a time. Moves made meanwhile merge, so that a drag builds no queue. */
+class Requests {
+  waiting = [];
+  sent = null;
+
+  constructor(model) {
+    this.model = model;
+  }
+
+  add(set, action) {
+    const last = this.waiting.at(-1);
+    if (last && !last.action) Object.assign(last, { set: { ...last.set, ...set }, action });
+    else this.waiting.push({ set, action });
+    this.sendNext();
+  }
+
+  answered(id) {
+    if (id !== this.sent?.id) return;
+    this.sent = null;
+    this.sendNext();
+  }
+
+  sendNext() {
+    if (this.sent || !this.waiting.length) return;
+    this.sent = { ...this.waiting.shift(), id: String(Math.random()) };
+    this.sentAt = performance.now();
+    this.model.send(this.sent);
+  }
+
+  /** The values that the reader has set and the kernel has yet to confirm. */
+  unconfirmed() {
+    return Object.assign({}, this.sent?.set, ...this.waiting.map((request) => request.set));
+  }
+}
+
+function sliderRow(name, now, set) {
+  const range = make("input", { type: "range", min: 0 });
+  const box = make("input", { type: "text", inputMode: "decimal", autocomplete: "off" });
+  const label = make("span");
+  let typing = false;
+
+  range.oninput = () => set({ [name]: now.control(name).stops[range.valueAsNumber] });
+  range.onkeydown = (event) => {
+    if (!ARROWS[event.key]) return;
+    event.preventDefault(); // the keys go by steps, which may be finer than the stops of a drag
+    const direction = ARROWS[event.key][0] + ARROWS[event.key][1];
+    set({ [name]: stepped(now.value(name), direction, now.control(name)) });
+  };
+  box.onfocus = box.onclick = () => typing || box.select();
+  box.oninput = () => {
+    typing = true;
+    box.setCustomValidity("");
+  };
+  const commit = () => {
+    const control = now.control(name);
+    const typed = parse(box.value, control);
+    if (!typing) return;
+    if (!(tidy(clip(typed, control)) === typed) || (control.whole && typed % 1)) {
+      const kind = control.whole ? "whole number" : "number";
+      box.setCustomValidity(`Type a ${kind} from ${control.stops[0]} to ${control.stops.at(-1)}.`);
+      return;
+    }
+    typing = false;
+    set({ [name]: typed });
+  };
+  box.onkeydown = (event) => {
+    if (event.key !== "Enter") return;
+    commit();
+    box.reportValidity();
+    box.select();
+  };
+  box.onblur = () => {
+    commit();
+    typing = false;
+    box.setCustomValidity("");
+    show();
+  };
+
+  function show() {
+    const { label: text, stops, disabled } = now.control(name);
+    const value = tidy(now.value(name));
+    const gaps = stops.map((stop) => Math.abs(stop - value));
+    if (label.textContent !== text) label.textContent = text;
+    range.max = stops.length - 1;
+    range.value = gaps.indexOf(Math.min(...gaps));
+    Object.assign(range, { ariaLabel: text, ariaValueMin: stops[0], ariaValueMax: stops.at(-1) });
+    range.ariaValueNow = range.ariaValueText = value;
+    range.disabled = box.disabled = disabled || now.gone();
+    box.ariaLabel = `${text}, as a number`;
+    const shown = String(Number.isInteger(value) ? value : Number(value.toPrecision(4)));
+    if (!typing && box.value !== shown) box.value = shown;
+  }
+  return { node: make("div", { className: "esl-control" }, label, range, box), show };
+}
+
+function choiceRow(name, now, set) {
+  const label = make("span");
+  const select = make("select", { onchange: () => set({ [name]: select.selectedIndex }) });
+  let listed;
+
+  function show() {
+    const { label: text, options, disabled } = now.control(name);
+    if (listed !== JSON.stringify([text, options])) {
+      label.textContent = text;
+      select.replaceChildren(...options.map((option) => make("option", {}, option)));
+      listed = JSON.stringify([text, options]);
+    }
+    select.selectedIndex = now.value(name);
+    select.disabled = disabled || now.gone();
+  }
+  return { node: make("label", { className: "esl-control" }, label, select), show };
+}
+
+/** A sheet over the first panel that takes a mouse, a finger, a pen or the arrow keys. */
+function pointerPad({ x, y, xs, ys, box, clicks }, image, now, set) {
+  const pad = make("div", { className: "esl-pad", tabIndex: 0, role: "application" });
+  pad.ariaLabel = `Arrow keys move the ${clicks ? "cursor, and Enter clicks" : "point"}`;
+  const snapped = (name, value) => {
+    const control = now.control(name);
+    return clip(tidy(Math.round(value / control.step) * control.step), control);
+  };
+  const place = (event) => {
+    const { left, bottom, width, height } = image.getBoundingClientRect();
+    return {
+      [x]: snapped(x, xs[0] + ((xs[1] - xs[0]) * (event.clientX - left)) / width),
+      [y]: snapped(y, ys[0] + ((ys[1] - ys[0]) * (bottom - event.clientY)) / height),
+    };
+  };
+  pad.onpointerdown = (event) => {
+    if (event.button !== 0) return;
+    if (!clicks) pad.setPointerCapture(event.pointerId);
+    set(place(event), clicks ? "click" : undefined);
+  };
+  pad.onpointermove = pad.onpointerup = (event) => {
+    if (!clicks && pad.hasPointerCapture(event.pointerId)) set(place(event));
+  };
+  pad.onkeydown = (event) => {
+    const far = event.shiftKey ? 1 : 10;
+    if (ARROWS[event.key]) {
+      const move = (name, way) => stepped(now.value(name), far * way, now.control(name));
+      set({ [x]: move(x, ARROWS[event.key][0]), [y]: move(y, ARROWS[event.key][1]) });
+    } else if (clicks && event.key === "Enter") set({}, "click");
+    else return;
+    event.preventDefault();
+  };
+  const fit = () => {
+    const [width, height] = [image.offsetWidth, image.offsetHeight];
+    const [left, top] = [box[0] * width, (1 - box[3]) * height];
+    const size = `width: ${(box[2] - box[0]) * width}px; height: ${(box[3] - box[1]) * height}px`;
+    pad.style.cssText = `left: ${left}px; top: ${top}px; ${size}`;
+  };
+  return { pad, fit };
+}
+
+/** Whether the kernel that made the widget is still there. No event says so in every case. */
+async function liveness(model, id) {
+  const manager = model.widget_manager;
+  const widget = await manager?.get_model?.(id).catch(() => undefined);
+  return () =>
+    widget?.comm_live !== false &&
+    manager?.kernel !== null &&
+    (manager?.kernel?.connectionStatus ?? "connected") === "connected";
+}
+
+function render({ model, el }) {
+  const about = model.get("about");
+  const requests = new Requests(model);
+  let gone = false;
+  let resting;
+
+  const now = {
+    control: (name) => model.get("controls").find((control) => control.name === name),
+    value: (name) => requests.unconfirmed()[name] ?? model.get("frame").values[name],
+    gone: () => gone,
+  };
+  function set(values, action) {
+    if (gone) return;
+    const changed = Object.entries(values).filter(([name, value]) => value !== now.value(name));
+    if (changed.length || action) {
+      clearTimeout(resting);
+      requests.add(Object.fromEntries(changed), action);
+    }
+    showControls();
+  }
+
+  const rows = model
+    .get("controls")
+    .map(({ name, options }) => (options ? choiceRow : sliderRow)(name, now, set));
+  const buttons = [...(about.samples ? ["New sample"] : []), "Reset"].map((text) =>
+    make("button", { type: "button", onclick: () => set({}, text.toLowerCase()) }, text),
+  );
+  const buttonRow = make("div", { className: "esl-control" }, ...buttons);
+  const controls = make("div", { className: "esl-controls" }, ...rows.map((r) => r.node), buttonRow);
+  const image = make("img", { className: "esl-picture", alt: about.description, draggable: false });
+  const note = make("div", { className: "esl-note", role: "status" });
+  const firstPanel = make("div", {}, image);
+  const pictures = make("div", { className: "esl-pictures" }, firstPanel, note);
+  const readout = make("div", { className: "esl-readout" });
+  const hideStill = make("style", {}, `.esl-still.esl-${about.id} { display: none }`);
+  const stage = make("div", { className: "esl-stage" }, controls, pictures, readout, hideStill);
+  const pointer = about.pointer && pointerPad(about.pointer, image, now, set);
+  if (pointer) firstPanel.append(pointer.pad);
+  // JupyterLab would take these keys to move between cells, or to edit one.
+  stage.onkeydown = (event) => {
+    const ours = ARROWS[event.key] || ["Home", "End", " ", "Enter"].includes(event.key);
+    const runsCell = event.key === "Enter" && (event.shiftKey || event.ctrlKey || event.metaKey);
+    if (ours && !runsCell) event.stopPropagation();
+  };
+  el.append(stage);
+
+  function showControls() {
+    rows.forEach((row) => row.show());
+    buttons.forEach((button) => (button.disabled = gone));
+  }
+
+  function showFrame() {
+    const frame = model.get("frame");
+    const old = image.src;
+    const source = URL.createObjectURL(new Blob([frame.png], { type: "image/png" }));
+    pictures.querySelectorAll("img").forEach((one) => (one.src = source));
+    URL.revokeObjectURL(old);
+    requests.answered(frame.answered);
+    if (frame.error) {
+      const heading = make("b", {}, "The picture could not be updated.");
+      const cause = ` ${frame.error}. Move a control, or press Reset.`;
+      readout.replaceChildren(make("div", { className: "esl-error", role: "alert" }, heading, cause));
+    } else {
+      const items = frame.readout.map(([name, text]) => make("span", {}, `${name} `, make("b", {}, text)));
+      readout.replaceChildren(...items);
+    }
+    showControls();
+    if (!gone) note.textContent = "";
+    if (!frame.rested) restSoon(true);
+  }
+
+  function restSoon(moved) {
+    const pixels = () => image.getBoundingClientRect().width * devicePixelRatio;
+    if (!moved && pixels() <= 1.07 * model.get("frame").width) return;
+    clearTimeout(resting);
+    resting = setTimeout(() => gone || requests.sent || model.send({ rest: pixels() }), REST_MS);
+  }
+
+  function fitToScreen() {
+    if (!stage.clientWidth) return;
+    const stacked = about.cuts.length > 2 && stage.clientWidth < NARROW_PX;
+    pictures.classList.toggle("esl-stacked", stacked);
+    pictures.querySelectorAll(".esl-next").forEach((panel) => panel.remove());
+    const part = (at) => `--esl-from: ${about.cuts[at]}; --esl-to: ${about.cuts[at + 1]}`;
+    firstPanel.style.cssText = part(0);
+    for (let panel = 1; stacked && panel < about.cuts.length - 1; panel++) {
+      const copy = Object.assign(image.cloneNode(), { alt: "" });
+      note.before(make("div", { className: "esl-next", style: part(panel) }, copy));
+    }
+    pointer?.fit();
+    restSoon(false);
+  }
+
+  let isLive = () => true;
+  liveness(model, about.id).then((test) => (isLive = test));
+  const watch = setInterval(() => {
+    if (gone === isLive()) {
+      gone = !gone;
+      Object.assign(requests, { sent: null, waiting: [] });
+      stage.classList.toggle("esl-gone", gone);
+      note.textContent = gone ? `The kernel has gone, so this is a still picture. ${about.revive}` : "";
+      showControls();
+    } else if (requests.sent && performance.now() - requests.sentAt > PATIENCE_MS) {
+      note.textContent = "Waiting for the kernel, which is busy…";
+    }
+  }, 500);
+
+  const resized = new ResizeObserver(() => requestAnimationFrame(fitToScreen));
+  [stage, image].forEach((node) => resized.observe(node));
+  addEventListener("resize", fitToScreen); // a zoom, or a move to another screen
+  model.on("change:frame", showFrame);
+  model.on("change:controls", showControls);
+  showFrame();
+  return () => {
+    clearInterval(watch);
+    clearTimeout(resting);
+    resized.disconnect();
+    removeEventListener("resize", fitToScreen);
+    URL.revokeObjectURL(image.src);
+  };
+}
+
+export default { render };

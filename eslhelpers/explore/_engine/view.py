@@ -1,0 +1,168 @@
+"""The widget that shows a dashboard in the browser, where view.js draws it."""
+
+import weakref
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import anywidget
+import ipywidgets as widgets
+import traitlets
+
+from .canvas import WIDTH
+from .controls import describe, is_ours, setting
+from .dashboard import Dashboard
+from .text import HOW_TO_REVIVE
+
+_SHARPEST = 4
+_LOOK = ["min", "max", "step", "description", "options", "disabled"]
+
+
+@dataclass(frozen=True)
+class Pointer:
+    """The two controls that a drag in the first panel sets, and what a click does after that."""
+
+    x: str
+    y: str
+    click: Callable[[dict[str, Any]], None] | None = None  # it may change the dashboard's state
+
+
+class _Stage(anywidget.AnyWidget):
+    _esm = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+    _css = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
+    about = traitlets.Dict().tag(sync=True)
+    controls = traitlets.List().tag(sync=True)
+    frame = traitlets.Dict().tag(sync=True)
+
+
+class View:
+    """The browser sends one request at a time, and each frame says which it has answered."""
+
+    _open: "weakref.WeakSet[View]" = weakref.WeakSet()
+
+    def __init__(
+        self, dashboard: Dashboard, description: str, pointer: Pointer | None, cuts: Sequence[float]
+    ) -> None:
+        """On a narrow screen the picture is cut at `cuts`, and its parts are stacked."""
+        self._dashboard, self._pointer = dashboard, pointer
+        self._ours = {name: one for name, one in dashboard.controls.items() if is_ours(one)}
+        self._answered: str | None = None
+        self.on_rest: Callable[[], None] = lambda: None
+        for control in dashboard.controls.values():
+            for part in reversed(list(_with_parts(control))):
+                part.open()  # the control may have served an explorer that is now closed
+            _hear_quietly(control)
+        for control in self._ours.values():
+            control.observe(self._on_new_look, _LOOK)
+
+        self.stage = _Stage(controls=self._controls(), frame=self._frame(dashboard.png))
+        self.name = f"esl-{self.stage.model_id}"
+        self.stage.about = {
+            "id": self.stage.model_id,
+            "description": description,
+            "cuts": list(cuts),
+            "samples": "seed" in dashboard.state,
+            "revive": HOW_TO_REVIVE,
+            "pointer": pointer
+            and {"x": pointer.x, "y": pointer.y, "clicks": bool(pointer.click)}
+            | dashboard.canvas.first_panel(),
+        }
+        self.stage.on_msg(lambda _, request, buffers: self._answer(request))
+        _hear_quietly(self.stage, self._answer)
+        others = [one for one in dashboard.controls.values() if not is_ours(one)]
+        rows = [widgets.Box(others, layout={"flex_flow": "row wrap"})] if others else []
+        self.box = widgets.VBox([*rows, self.stage])
+        self.box.add_class("esl-explorer")
+        dashboard.on_draw = self._show
+        self._open.add(self)
+
+    def _controls(self) -> list[dict[str, Any]]:
+        return [{"name": name} | describe(control) for name, control in self._ours.items()]
+
+    def _frame(self, png: bytes, scale: float = 1) -> dict[str, Any]:
+        return {
+            "png": png,
+            "width": WIDTH * scale,
+            "values": {name: getattr(one, setting(one)) for name, one in self._ours.items()},
+            "readout": self._dashboard.shown(),
+            "error": self._dashboard.error,
+            "answered": self._answered,
+            "rested": scale > 1,  # if not, the view asks for a sharper picture once moves stop
+        }
+
+    def _show(self) -> None:
+        with self.stage.hold_sync():
+            self.stage.controls = self._controls()
+            self.stage.frame = self._frame(self._dashboard.png)
+
+    def _on_new_look(self, _: object) -> None:
+        if not self._dashboard.moving:
+            self.stage.controls = self._controls()
+
+    def _answer(self, request: dict[str, Any]) -> None:
+        dashboard = self._dashboard
+        with dashboard.lock:
+            if "rest" in request:
+                self._rest(request["rest"])
+                return
+            self._answered = request["id"]
+            actions: dict[str, Callable[[], None]] = {
+                "new sample": dashboard.new_sample,
+                "reset": dashboard.reset,
+            }
+            if self._pointer and self._pointer.click:
+                actions["click"] = partial(self._pointer.click, dashboard.state)
+            with dashboard.one_redraw():
+                dashboard.move(request["set"])
+                if "action" in request:
+                    actions[request["action"]]()
+
+    def _rest(self, pixels: float) -> None:
+        """Moves are drawn small, to be quick. Once they stop, draw as sharply as the screen can."""
+        scale = min(round(4 * pixels / WIDTH + 0.25) / 4, _SHARPEST)
+        if WIDTH * scale > self.stage.frame["width"] and not self._dashboard.error:
+            self.stage.frame = self._frame(self._dashboard.canvas.sharp(scale), scale)
+        self.on_rest()
+
+    def close(self) -> None:
+        with self._dashboard.lock:
+            self._dashboard.close()
+            for control in self._ours.values():
+                control.unobserve(self._on_new_look, _LOOK)
+            self._open.discard(self)
+            in_use = {part for other in list(self._open) for part in other._parts()}
+            for part in self._parts() - in_use:
+                part.close()
+
+    def _parts(self) -> set[widgets.Widget]:
+        return {part for one in [self.box, *self._ours.values()] for part in _with_parts(one)}
+
+
+def _hear_quietly(widget: widgets.Widget, answer: Callable[[Any], None] | None = None) -> None:
+    """Take a widget's usual messages without IPython's post_execute event.
+
+    On a subshell, that event makes pyplot draw and close the figures that a running cell is still
+    working on. Any other message takes the usual way.
+    """
+    comm = widget.comm
+
+    def handle(message: dict[str, Any]) -> None:
+        data = message["content"]["data"]
+        if data.get("method") == "update" and not message.get("buffers"):
+            widget.set_state(data["state"])
+        elif data.get("method") == "custom" and answer:
+            answer(data["content"])
+        else:
+            type(comm).handle_msg(comm, message)
+
+    comm.handle_msg = handle
+
+
+def _with_parts(widget: widgets.Widget) -> Iterator[widgets.Widget]:
+    """ipywidgets keeps every widget, layout and style alive until it is closed."""
+    parts = [getattr(widget, "layout", None), getattr(widget, "style", None)]
+    yield widget
+    for part in [*getattr(widget, "children", ()), *filter(None, parts)]:
+        yield from _with_parts(part)

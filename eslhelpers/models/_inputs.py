@@ -1,0 +1,40 @@
+"""Turns what an estimator is given into arrays, by scikit-learn's conventions."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator
+from sklearn.utils import assert_all_finite
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from .._validation import Array, fits_in_memory, with_cures
+
+
+def regression_data(model: BaseEstimator, X: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
+    with with_cures():
+        inputs, outputs = validate_data(model, X, y, dtype=np.float64)
+        outputs = outputs.astype(np.float64)
+        assert_all_finite(outputs, input_name="y")  # None becomes NaN only in the line above
+    return inputs, outputs
+
+
+def classification_data(
+    model: BaseEstimator, X: ArrayLike, y: ArrayLike
+) -> tuple[Array, Array, Array]:
+    """The inputs, the sorted classes, and each row's place among them."""
+    with with_cures():
+        # Among text labels, NumPy would turn a missing one into the class "nan".
+        if y is not None and np.any(pd.isna(np.asarray(y, dtype=object))):
+            raise ValueError("Input y contains NaN")
+        inputs, labels = validate_data(model, X, y, dtype=np.float64)
+    check_classification_targets(labels)
+    classes, codes = np.unique(labels, return_inverse=True)
+    fits_in_memory("An indicator for every class and row", len(classes) * len(codes))
+    return inputs, classes, codes
+
+
+def query_data(model: BaseEstimator, X: ArrayLike) -> Array:
+    check_is_fitted(model)
+    with with_cures():
+        return validate_data(model, X, dtype=np.float64, reset=False)

@@ -1,0 +1,149 @@
+"""Exact nearest neighbours, by whichever of three methods suits the shape of the data."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from scipy.spatial import KDTree
+from scipy.spatial.distance import cdist
+
+from .._validation import Array
+
+# Squared distances that agree to twelve digits are tied, so 0.1 and 0.3 are equally far from 0.2.
+TIED = 1 - 1e-12
+
+_BLOCK_NUMBERS = 2**17  # a block's working arrays stay in the processor's cache
+_SCREEN_NUMBERS = 2**21  # a matrix product needs taller blocks to reach its speed
+
+
+class Neighbours(NamedTuple):
+    """For some `rows` of the queries, the nearest places in order. Each is (…, rows, places)."""
+
+    rows: Array | slice
+    distances: Array  # squared, in a unit of their own
+    counts: Array  # of the training points at the place
+    sums: Array  # of each target over those points
+
+
+class NeighbourSearch:
+    """The training points X, and `targets`: a row for each quantity that is to be averaged.
+
+    Repeated points become one place with a count, so that a tie among thousands costs no more
+    than one neighbour.
+    """
+
+    def __init__(self, X: Array, targets: Array) -> None:
+        self.n, self._p = X.shape
+        order, starts = _distinct_rows(X, targets[0])
+        # A power of two rescales without rounding, and keeps squares from overflowing.
+        self._scale = 2.0 ** -np.frexp(max(X.max(), -X.min()))[1]
+        self._X = X.take(order[starts], axis=0)
+        self._X *= self._scale
+        self._counts = np.diff(starts, append=self.n)
+        self._sums = targets.take(order, axis=1)
+        if len(starts) < self.n:
+            self._sums = np.add.reduceat(self._sums, starts, axis=1, dtype=float)
+
+    def nearest(self, queries: Array, k: int) -> Iterator[Neighbours]:
+        """A block of queries at a time: their k nearest points, and any tied with the k-th."""
+        k = min(k, len(self._X))
+        return self._blocks(queries, k, min(k + 1, len(self._X)))  # one more reveals a tie
+
+    def _blocks(self, queries: Array, k: int, m: int) -> Iterator[Neighbours]:
+        places = len(self._X)
+        if self._p <= 8 and 12 * m * 2 ** (self._p / 2) < places:
+            search, size = self._by_tree, _BLOCK_NUMBERS // m
+        elif self._p > 8 and 8 * m < places:
+            search, size = self._by_screening, _SCREEN_NUMBERS // places
+        else:
+            search, size = self._by_measuring_all, _BLOCK_NUMBERS // places
+        size = max(1, min(size, _SCREEN_NUMBERS // (m * len(self._sums))))
+
+        for start in range(0, len(queries), size):
+            rows = slice(start, start + size)
+            distances, found = search(queries[rows] * self._scale, m)
+            counts = np.broadcast_to(1, found.shape) if places == self.n else self._counts[found]
+            yield Neighbours(rows, distances, counts, self._sums.take(found, axis=1))
+            # Where a tie may run on past the last place found, a wider search corrects the block.
+            cut_short = start + np.flatnonzero(distances[:, -1] * TIED <= distances[:, k - 1])
+            if found.shape[1] < places:
+                for near in self._blocks(queries[cut_short], k, min(4 * m, places)):
+                    yield near._replace(rows=cut_short[near.rows])
+
+    def _by_measuring_all(self, queries: Array, m: int) -> tuple[Array, Array]:
+        return _smallest(cdist(queries, self._X, "sqeuclidean"), m)
+
+    @cached_property
+    def _tree(self) -> KDTree:
+        return KDTree(self._X, balanced_tree=False)
+
+    def _by_tree(self, queries: Array, m: int) -> tuple[Array, Array]:
+        distances, found = self._tree.query(queries, k=m)
+        if (found == len(self._X)).any():  # the tree finds nothing at a distance that overflows
+            return self._by_measuring_all(queries, m)
+        return distances**2, found
+
+    @cached_property
+    def _centred(self) -> tuple[Array, Array]:
+        centre, terms = self._X.mean(axis=0), np.empty((len(self._X), self._p + 1), np.float32)
+        X = np.subtract(self._X, centre, out=terms[:, :-1])
+        terms[:, -1] = np.einsum("ij,ij->i", X, X)
+        return centre, terms
+
+    def _by_screening(self, queries: Array, m: int) -> tuple[Array, Array]:
+        """Shortlist by |a|² - 2a·b + |b|², which is fast but rounds badly; then measure exactly."""
+        centre, terms = self._centred
+        shifted = queries - centre
+        if np.abs(shifted).max() > 1e9:  # single precision would overflow
+            return self._by_measuring_all(queries, m)
+        rough = np.column_stack([-2 * shifted, np.ones(len(queries))]).astype(np.float32) @ terms.T
+        norms, cutoff = np.einsum("ij,ij->i", shifted, shifted), _above_m_values(rough, m)
+        cutoff += 8 * (self._p + 4) * np.finfo(np.float32).eps * (norms + np.abs(cutoff + norms))
+        rows, found = np.divmod(np.flatnonzero(rough <= cutoff[:, None]), len(terms))
+        if 3 * len(found) > rough.size:
+            return self._by_measuring_all(queries, m)
+
+        slots = np.arange(len(rows)) - np.searchsorted(rows, np.arange(len(queries)))[rows]
+        shape = len(queries), slots.max() + 1
+        exact, shortlist = np.full(shape, np.inf), np.zeros(shape, np.intp)
+        shortlist[rows, slots] = found
+        for part in np.array_split(np.arange(len(rows)), len(rows) * self._p // _BLOCK_NUMBERS + 1):
+            gaps = self._X.take(found[part], axis=0) - queries.take(rows[part], axis=0)
+            exact[rows[part], slots[part]] = np.einsum("ij,ij->i", gaps, gaps)
+        distances, order = _smallest(exact, shape[1])
+        shortlist = np.take_along_axis(shortlist, order, axis=1)
+        # Keep whole the ties at the m-th place, which would otherwise need a second search.
+        width = 1 + np.sum(distances * TIED <= distances[:, m - 1, None], axis=1).max()
+        padding = [(0, 0), (0, 1)]
+        distances = np.pad(distances, padding, constant_values=np.inf)
+        return distances[:, :width], np.pad(shortlist, padding)[:, :width]
+
+
+def _distinct_rows(X: Array, y: Array) -> tuple[Array, Array]:
+    """An order that does not depend on the one given, and where each distinct row starts in it."""
+    order = X[:, 0].argsort()
+    if np.diff(X[:, 0].take(order)).all():
+        return order, np.arange(len(X))
+    rows = np.add(X, 0.0, order="C").view(f"V{X.shape[1] * 8}").ravel()  # adding turns -0 into 0
+    order = y.argsort()
+    order = order[rows[order].argsort(kind="stable")]
+    rows = rows[order]
+    return order, np.flatnonzero(np.append(True, rows[1:] != rows[:-1]))
+
+
+def _above_m_values(values: Array, m: int) -> Array:
+    """For each row, a value that m of its entries do not exceed, and few more."""
+    lanes = min(max(8 * m, 256), values.shape[1])
+    whole = values[:, : values.shape[1] // lanes * lanes].reshape(len(values), -1, lanes)
+    return np.partition(whole.min(axis=1), m - 1, axis=1)[:, m - 1]
+
+
+def _smallest(values: Array, m: int) -> tuple[Array, Array]:
+    """Each row's m smallest values in order, and their columns."""
+    if 3 * m < values.shape[1]:
+        columns = np.argpartition(values, m - 1, axis=1)[:, :m]
+        smallest, order = _smallest(np.take_along_axis(values, columns, axis=1), m)
+        return smallest, np.take_along_axis(columns, order, axis=1)
+    columns = values.argsort(axis=1)[:, :m]
+    return values.take(columns + np.arange(0, values.size, values.shape[1])[:, None]), columns

@@ -1,0 +1,6 @@
+"""A reader's own table: its columns, cross-validation, and a comparison of methods."""
+
+from ._compare import compare
+from ._two_columns import EveryK, TwoColumns
+
+__all__ = ["EveryK", "TwoColumns", "compare"]

@@ -1,0 +1,149 @@
+"""Turns one column of a user's table into numbers, or names the column and the cure."""
+
+import unicodedata
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from .._validation import Array
+
+MAX_LEVELS = 100
+EMPTY = "(empty)"
+
+_ISO_DATE = r"\d{4}-\d\d-\d\d(?:[T ]\d.*)?"  # the one spelling that cannot be misread
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+# Text that would be misread as categories: its pattern, what it is, and the cure.
+_NOT_CATEGORIES = [
+    (
+        r"[-+]?(?:\d[\d.]*)?,\d[\d,.]*(?:e[-+]?\d+)?",
+        "numbers written with a comma",
+        'Read the file with pd.read_csv(…, decimal=","), or with thousands="," if the comma '
+        "groups thousands.",
+    ),
+    (
+        rf"(?:\d{{1,4}}([-/.])\d\d?\1\d{{1,4}}|\d{{4}}-(?:0\d|1[0-2])$|\d\d?:\d\d"
+        rf"|\d\d?[ -]{_MONTH}[ ,-]+\d\d|{_MONTH}[ -]\d\d?,? \d\d).*",
+        "dates or times as text",
+        "Convert it with pd.to_datetime(…, format=…), or drop it.",
+    ),
+    (
+        r"[-+−(]?[$€£¥]?\s?[-+−]?\d[\d.,'’\s]*[%$€£¥]?[-)]?",
+        "numbers as text",
+        'With .str.replace, remove the units and separators and write each negative with a "-"; '
+        "then use pd.to_numeric.",
+    ),
+]
+
+
+@dataclass(frozen=True)
+class Column:
+    """`values` are numbers, NaN where a cell is empty; or, with `levels`, places among them."""
+
+    name: str
+    values: Array
+    levels: tuple[str, ...] = ()
+    is_date: bool = False
+
+
+def read_column(name: str, cells: pd.Series) -> Column:
+    if isinstance(cells.dtype, pd.CategoricalDtype):
+        return categories(name, cells)
+    if isinstance(cells.dtype, pd.PeriodDtype):
+        cells = cells.dt.to_timestamp()
+    kind = pd.api.types.infer_dtype(cells, skipna=True)
+    if kind in ("datetime64", "datetime", "date"):
+        elapsed = pd.to_datetime(cells, utc=True) - pd.Timestamp(0, unit="s", tz="UTC")
+        return Column(name, 1970 + _days(elapsed) / 365.2425, is_date=True)
+    if kind in ("timedelta64", "timedelta"):
+        return Column(name, _days(pd.to_timedelta(cells)))
+    if kind == "complex":
+        raise ValueError(f"Column {name!r} holds complex numbers. Pass their parts as two columns.")
+    if kind == "boolean" or pd.api.types.is_numeric_dtype(cells):
+        return _numbers(name, cells)
+    return _read_text(name, cells)
+
+
+def categories(name: str, cells: pd.Series) -> Column:
+    """Each distinct value is a level, and so is an empty cell. Numbers keep their order."""
+    text = as_text(cells).fillna(EMPTY)
+    levels = sorted(text.unique())
+    order = np.argsort(pd.to_numeric(np.array(levels, object), errors="coerce"), kind="stable")
+    levels = [levels[place] for place in order]
+    if len(levels) > min(MAX_LEVELS, max(len(text) // 2, 5)):
+        raise ValueError(
+            f"Column {name!r} has {len(levels):,} different values in {len(text):,} rows, such as "
+            f"{levels[-1][:40]!r}: too many for categories (at most {MAX_LEVELS}, and half the "
+            "rows). Drop it if it is a name or an ID, and pass it as groups= if rows share it; "
+            "otherwise merge its rare values, or turn it into numbers."
+        )
+    return Column(name, pd.Index(levels).get_indexer(text).astype(float), tuple(levels))
+
+
+def as_text(cells: pd.Series) -> pd.Series:
+    """Without the differences that nobody can see, and missing where nothing is left."""
+    text = cells.astype(object).map(str).astype(object)
+    text = text.map({one: _as_seen(one) for one in text.unique()}).astype(object)
+    return text.mask(cells.isna().to_numpy() | (text == "").to_numpy())
+
+
+def _as_seen(text: str) -> str:
+    visible = "".join(letter for letter in text if unicodedata.category(letter) != "Cf")
+    return " ".join(unicodedata.normalize("NFC", visible).split())
+
+
+def where(cells: pd.Series, bad: Array) -> str:
+    return f"{bad.sum():,} of {len(bad):,} rows (the first has index {cells.index[bad.argmax()]})"
+
+
+def _days(elapsed: pd.Series) -> Array:
+    return elapsed.dt.total_seconds().to_numpy(float, na_value=np.nan) / 86_400
+
+
+def _numbers(name: str, cells: pd.Series) -> Column:
+    values = cells.to_numpy(float, na_value=np.nan)
+    if np.isinf(values).any():
+        raise ValueError(
+            f"Column {name!r} is infinite in {where(cells, np.isinf(values))}. "
+            "Mark these cells as empty with .replace([np.inf, -np.inf], np.nan), or correct them."
+        )
+    return Column(name, values)
+
+
+def _iso_dates(name: str, text: pd.Series) -> Column:
+    dates = pd.to_datetime(text, format="ISO8601", utc=True, errors="coerce")
+    bad = text.notna().to_numpy() & dates.isna().to_numpy()
+    if bad.any():
+        raise ValueError(
+            f"Column {name!r} holds dates, but {text[bad].iloc[0]!r} is not one. Correct or empty "
+            f"the cell in {where(text, bad)}."
+        )
+    return read_column(name, dates)
+
+
+def _read_text(name: str, cells: pd.Series) -> Column:
+    text = as_text(cells)
+    numbers = pd.to_numeric(text, errors="coerce")
+    is_word = text.notna().to_numpy() & numbers.isna().to_numpy()
+    words = text[is_word]
+    if words.empty:
+        return _numbers(name, numbers)
+
+    distinct = pd.Series(words.unique(), dtype=object)
+    if distinct.str.fullmatch(_ISO_DATE).all():
+        return _iso_dates(name, text)
+    otherwise = 'If its values are categories, say so with .astype("category").'
+    for pattern, what, cure in _NOT_CATEGORIES:
+        matches = distinct[distinct.str.fullmatch(pattern, case=False)]
+        if 2 * len(matches) >= len(distinct):
+            raise ValueError(
+                f"Column {name!r} holds {what}, such as {matches.iloc[0]!r}. {cure} {otherwise}"
+            )
+    if numbers.count() > len(words) or numbers.nunique() > len(distinct):
+        word = words.iloc[0]
+        raise ValueError(
+            f"Column {name!r} holds numbers, but also text such as {word!r}, in "
+            f"{where(cells, is_word)}. Correct it or, if it marks an empty cell, read the file "
+            f"with pd.read_csv(…, na_values=[{word!r}]). {otherwise}"
+        )
+    return categories(name, cells)

@@ -1,0 +1,177 @@
+"""The course's methods and the reader's own, cross-validated on the reader's table."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from sklearn.base import is_classifier, is_regressor
+from sklearn.linear_model import LogisticRegression
+
+from .._progress import progress_bar
+from .._validation import Array, Rng, count, fits_in_memory
+from ..models import LeastSquares, LeastSquaresClassifier, seeded_copy
+from ._cross_validation import FOLDS, encoder, splits, standard_error
+from ._losses import Loss
+from ._remarks import dominance, remarks
+from ._table import CLASSIFICATION, REGRESSION, Table, read_table
+
+_KS = np.array([1, 3, 5, 7, 11, 15, 21, 31, 45, 65, 101, 151])
+_ROWS_TO_CHOOSE_K = 1000  # in each inner fold: more would cost time and hardly move k
+_KNN = "k-NN"
+
+
+def compare(
+    X: ArrayLike,
+    y: ArrayLike,
+    task: str | None = None,
+    rng: Rng = 0,
+    models: Mapping[str, Any] | None = None,
+    against: str | None = None,
+    loss: ArrayLike | str | None = None,
+    groups: ArrayLike | None = None,
+    repeats: int = 1,
+) -> pd.DataFrame:
+    """The five-fold cross-validated `error` and `standard error` of each method, one to a row.
+
+    The methods are a constant, least squares, logistic regression (for classes; with
+    scikit-learn's default penalty) and k-NN. Filling empty cells, scaling, encoding and choosing
+    k all happen inside the training folds.
+
+    y:       a value for each row, or the name of the column of X to predict.
+    task:    "regression" or "classification". By default y is taken as classes if it is text or
+             categorical, has two values, or has a few (at most 20) whole numbers that repeat.
+    rng:     shuffles the rows into folds.
+    models:  {name: estimator}, added as rows, on the same folds and the same prepared columns.
+    against: a row's name. Adds each row's paired `difference` from it, with its standard error.
+    loss:    "absolute", "log", or a matrix [true, predicted]. By default, squared or 0–1 loss.
+    groups:  like y. Rows that share a value stay in one fold.
+    repeats: how many times to split the rows. The errors are averaged.
+
+    Prints the task and what was done to the columns. The result's `attrs` hold the "task",
+    those "notes", and the "k" chosen in each fold.
+    """
+    table, rng = read_table(X, y, task, groups), np.random.default_rng(rng)
+    scoring, repeats, n = Loss(loss, table), count("repeats", repeats), len(table.y)
+    ours, theirs = _course_methods(table, scoring), _checked(models, table, scoring)
+    names = [*ours, _KNN, *theirs]
+    if len(set(names)) < len(names):
+        raise ValueError(f"Give your models names other than {', '.join([*ours, _KNN])}.")
+    if against is not None and against not in names:
+        raise ValueError(f"against must be one of {', '.join(map(repr, names))}; got {against!r}.")
+    fits_in_memory("A loss for every method, repeat and row", len(names) * repeats * n)
+    notes = remarks(table) + _notes_on_loss(table, scoring, loss)
+    print(_headline(table, scoring, repeats, guessed=task is None), *notes, sep="\n")
+
+    losses, chosen = {name: np.empty((repeats, n)) for name in names}, []
+    with progress_bar(repeats * FOLDS, "compare") as bar:
+        for repeat in range(repeats):
+            for fold in splits(table, np.arange(n), rng, again=repeat > 0):
+                chosen.append(_best_k(table, scoring, fold[0], rng))
+                knn = scoring.knn().set_params(k=chosen[-1])
+                for name, scored in _fold_losses(table, scoring, ours | {_KNN: knn}, theirs, *fold):
+                    losses[name][repeat, fold[1]] = scored
+                bar.update()
+    print(f"k chosen inside each training set: {', '.join(map(str, chosen))}.")
+
+    result = _summary(losses, table.groups, against)
+    result.columns.name = table.task
+    result.attrs = {"task": table.task, "k": chosen, "notes": notes}
+    if loss is not None:
+        result.attrs["loss"] = scoring.name
+    return result
+
+
+def _course_methods(table: Table, loss: Loss) -> dict[str, Any]:
+    if table.task == REGRESSION:
+        return {"constant": loss.constant(), "least squares": LeastSquares()}
+    line = {} if loss.needs_chances else {"least squares": LeastSquaresClassifier()}
+    logistic = LogisticRegression(max_iter=2000)
+    return {"constant": loss.constant(), **line, "logistic regression": logistic}
+
+
+def _checked(models: Any, table: Table, loss: Loss) -> dict[str, Any]:
+    if models is not None and not isinstance(models, Mapping):
+        raise TypeError('models must be a dict, such as {"tree": DecisionTreeRegressor()}.')
+    for name, model in (models or {}).items():
+        if isinstance(model, type) or not hasattr(model, "get_params"):
+            raise TypeError(f"Model {name!r} must be an estimator, made with brackets: Ridge().")
+        wrong_kind = is_regressor if table.task == CLASSIFICATION else is_classifier
+        if hasattr(model, "__sklearn_tags__") and wrong_kind(model):
+            raise ValueError(f"Model {name!r} is not for {table.task}. Change it, or pass task=.")
+        if loss.needs_chances and not hasattr(model, "predict_proba"):
+            raise ValueError(f"Log loss needs probabilities; model {name!r} has no predict_proba.")
+    return dict(models or {})
+
+
+def _fold_losses(
+    table: Table, loss: Loss, ours: dict, theirs: dict, training: Array, test: Array
+) -> list[tuple[str, Array]]:
+    if table.task == CLASSIFICATION and np.ptp(table.y[training]) == 0:
+        raise ValueError("A training fold has only one class: the others lie in too few groups.")
+    encode, scored = encoder(table, training), []
+    X, y, queries = encode(table.X[training]), table.y[training], encode(table.X[test])
+    for name, model in (ours | theirs).items():
+        labels = table.labels if name in theirs else np.arange(len(table.labels))
+        try:
+            model = seeded_copy(model, np.random.default_rng(training[:8]))
+            model.fit(X.copy() if name in theirs else X, labels[y] if len(labels) else y)
+            scored.append((name, loss.of_model(model, queries, table.y[test], labels)))
+        except Exception as error:
+            error.add_note(f"In model {name!r}, which is given the prepared columns as an array.")
+            raise
+    return scored
+
+
+def _best_k(table: Table, loss: Loss, training: Array, rng: np.random.Generator) -> int:
+    inner = splits(table, training, rng)
+    ks = _KS[: np.searchsorted(_KS, min(len(fit) for fit, _ in inner), side="right")]
+    totals = np.zeros(len(ks))
+    for fit, check in inner:
+        encode, check = encoder(table, fit), check[:_ROWS_TO_CHOOSE_K]
+        model = loss.knn().fit(encode(table.X[fit]), table.y[fit])
+        distinct, copies = np.unique(table.X[check], axis=0, return_inverse=True)
+        totals += loss.of_every_k(model, encode(distinct), copies.ravel(), table.y[check], ks).sum(
+            1
+        )
+    return int(ks[totals == totals.min()][-1])  # of equals, the smoothest
+
+
+def _summary(losses: dict[str, Array], groups: Array | None, against: str | None) -> pd.DataFrame:
+    rows = {}
+    for name, own in losses.items():
+        rows[name] = {"error": own.mean(), "standard error": standard_error(own, groups)}
+        if against is not None:
+            rows[name]["difference"] = np.mean(own - losses[against])
+            rows[name]["standard error of difference"] = standard_error(
+                own - losses[against], groups
+            )
+    return pd.DataFrame.from_dict(rows, orient="index")
+
+
+def _notes_on_loss(table: Table, loss: Loss, given: Any) -> list[str]:
+    if table.task == REGRESSION:
+        return []
+    if given is None:
+        return dominance(table)
+    if loss.needs_chances:
+        return [
+            "Least squares gives no probabilities, and is left out. A probability of 0 for the "
+            "true class counts as 2e-16, a loss of 36."
+        ]
+    return [
+        f"The loss's rows and columns are the classes {', '.join(map(repr, table.target.levels))}. "
+        "Methods with probabilities choose the least expected loss; least squares has none."
+    ]
+
+
+def _headline(table: Table, loss: Loss, repeats: int, guessed: bool) -> str:
+    classes = f" into {len(table.target.levels)} classes" if table.target.levels else ""
+    override = f' (or pass task="{REGRESSION if classes else CLASSIFICATION}")' if guessed else ""
+    groups = "" if table.groups is None else f", keeping {table.groups.max() + 1:,} groups whole"
+    return (
+        f"Task: {table.task} of {table.target.name!r}{classes}{override}.\n"
+        f"Error: {loss.name} on all {len(table.y):,} rows, by {FOLDS}-fold cross-validation"
+        f"{groups}{f', {repeats} times over' * (repeats > 1)}."
+    )

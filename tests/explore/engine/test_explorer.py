@@ -1,0 +1,160 @@
+"""The mechanism that all explorers share."""
+
+import gc
+import threading
+import weakref
+from collections import Counter
+
+import ipywidgets
+import pytest
+from matplotlib.artist import Artist
+
+from eslhelpers import explore
+from eslhelpers.explore._engine import explorer as _explorer
+
+VIEW = "application/vnd.jupyter.widget-view+json"
+
+
+def small(calls=None):
+    calls = [] if calls is None else calls
+
+    def frame(ax):
+        calls.append("frame")
+        ax.set(xlim=(0, 10), ylim=(0, 10), xticks=[], yticks=[])
+
+    def sample(ax, n, seed):
+        calls.append("sample")
+        ax.bar(seed, n)
+        return {"seed": seed}
+
+    def fit(ax, k):
+        calls.append("fit")
+        ax.plot([0, 50], [k, k])
+        return {"<ratio>": 1 / (k - 7) if k != 7 else float("<b>")}
+
+    controls = {"k": explore.slider("k", 5, 1, 9), "n": explore.slider("n", 9, 1, 9)}
+    return explore.Explorer("A bar", controls, [frame, sample, fit], limits={"k": lambda n: n})
+
+
+def live_widgets():
+    gc.collect()
+    return sum(isinstance(thing, ipywidgets.Widget) for thing in gc.get_objects())
+
+
+def test_a_move_draws_only_the_layers_it_must_and_only_once():
+    calls = []
+    explorer = small(calls)
+    calls.clear()
+    explorer.controls["k"].value = 4
+    assert calls == ["fit"]
+    explorer.controls["n"].value = 2
+    assert calls == ["fit", "sample", "fit"]
+    assert (explorer.controls["k"].value, explorer.controls["k"].max) == (2, 2)
+
+
+def ask(explorer, action=None, **values):
+    """Send what the browser would, and return the frame that answers it."""
+    stage, request = explorer._view.stage, {"id": "1", "set": values}
+    data = {"method": "custom", "content": request | ({"action": action} if action else {})}
+    stage.comm.handle_msg({"content": {"data": data}, "buffers": []})
+    assert stage.frame["answered"] == "1"
+    return stage.frame
+
+
+def test_the_buttons():
+    explorer = small()
+    first = explorer.png
+    assert ask(explorer, "new sample", n=2)["values"] == {"k": 2, "n": 2}
+    assert explorer.readout["seed"] == 1
+    assert ask(explorer, "reset")["png"] == first
+    assert (explorer.controls["k"].value, explorer.readout["seed"]) == (5, 0)
+
+
+def test_no_new_sample_button_without_sampling():
+    assert [explore.snapshot(one)["samples"] for one in (explore.loss(), small())] == [False, True]
+
+
+def test_an_error_is_shown_and_raised_and_the_next_move_works():
+    explorer = small()
+    first = explorer.png
+    with pytest.raises(ValueError, match="could not convert"):
+        ask(explorer, k=7)
+    frame = explorer._view.stage.frame
+    assert frame["error"] == "ValueError: could not convert string to float: '<b>'"
+    assert (frame["answered"], explorer.png) == ("1", first)
+    frame = ask(explorer, k=5)
+    assert ("<ratio>", "-0.500") in frame["readout"] and frame["error"] is None
+    assert "&lt;ratio&gt; <b>-0.500</b>" in explorer._repr_mimebundle_()[0]["text/html"]
+    assert explorer.png == first
+
+
+def test_many_moves_leave_no_artists_behind():
+    def artists():
+        gc.collect()
+        return Counter(type(thing) for thing in gc.get_objects() if isinstance(thing, Artist))
+
+    explorer = small()
+    explorer.controls["n"].value = 6
+    before = artists()
+    for move in range(300):
+        explorer.controls["n"].value = 1 + move % 6
+    assert artists() == before
+
+
+def test_a_dropped_explorer_frees_its_widgets_and_figure():
+    before = live_widgets()
+    figures = [weakref.ref(small()._dashboard.canvas._figure) for _ in range(50)]
+    assert live_widgets() == before
+    assert not any(figure() for figure in figures)
+
+
+def test_running_a_cell_again_closes_what_it_made_but_not_what_it_borrowed(monkeypatch):
+    def now(cell, run):
+        monkeypatch.setattr(_explorer, "_current_run", lambda: (cell, run))
+
+    def shown(explorer):
+        outputs.clear()
+        explorer._ipython_display_()
+        return VIEW in outputs[-1]
+
+    outputs = []
+    monkeypatch.setattr(_explorer, "display", lambda bundle, **_: outputs.append(bundle))
+    monkeypatch.setattr(_explorer, "_shown", {})
+    now("a", "1")
+    borrowed = small()
+    now("b", "2")
+    made, lent = small(), small()
+    assert shown(borrowed) and shown(made) and shown(lent)
+    now("c", "3")
+    assert shown(lent)
+    now("b", "4")
+    assert shown(small())
+    assert [shown(borrowed), shown(lent), shown(made)] == [True, True, False]
+
+
+@pytest.mark.parametrize("dropped_first", [False, True])
+def test_controls_made_in_another_cell_serve_a_second_explorer(dropped_first):
+    controls, layers = {"k": explore.slider("k", 5, 1, 9)}, [lambda ax, k: {"twice": 2 * k}]
+    explorer = explore.Explorer("The first", controls, layers)
+    if dropped_first:
+        del explorer
+    explorer = explore.Explorer("The second", controls, layers)
+    assert controls["k"].comm and controls["k"].layout.comm
+    controls["k"].value = 2
+    assert explorer.readout == {"twice": 4}
+
+
+def test_threads_moving_one_explorer_leave_the_right_picture():
+    explorer = explore.knn_regression()
+
+    def drag(name, values):
+        for value in values:
+            explorer.controls[name].value = value
+
+    moves = [("k", range(1, 21)), ("n", range(300, 100, -10))]
+    threads = [threading.Thread(target=drag, args=move) for move in moves]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+    assert explorer.png == explore.knn_regression(k=20, n=110).png
