@@ -6,17 +6,26 @@ These names, and the others in docs/reference.md, are public. Every other name i
 from . import _old_pickles, book, explore, plots  # noqa: F401
 from .datasets import load_mixture
 from .experiments import bias_variance, bias_variance_path
-from .models import KNNClassifier, KNNRegressor, LeastSquares, LeastSquaresClassifier
+from .models import (
+    KernelRegressor,
+    KNNClassifier,
+    KNNRegressor,
+    LeastSquares,
+    LeastSquaresClassifier,
+    SmoothingSpline,
+)
 from .populations import MixturePopulation, RegressionPopulation
 from .tables import compare
 
 __all__ = [
     "KNNClassifier",
     "KNNRegressor",
+    "KernelRegressor",
     "LeastSquares",
     "LeastSquaresClassifier",
     "MixturePopulation",
     "RegressionPopulation",
+    "SmoothingSpline",
     "bias_variance",
     "bias_variance_path",
     "book",

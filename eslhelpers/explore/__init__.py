@@ -8,8 +8,10 @@ from ._curse import curse, nearest_distance, neighborhood, structure
 from ._engine import Explorer, choice, slider, snapshot  # noqa: F401  snapshot is for the site
 from ._epe import conditional_mean, empirical_risk, loss
 from ._least_squares_vs_knn import consistency, decision_boundary, knn_regression
+from ._likelihood import likelihood
 from ._own_model import classifier, regressor
 from ._real_data import choose_k, learning_curve, noise_columns
+from ._smoothers import additive, kernel, smoothers
 from ._trade_off import bias_variance, overfitting
 
 _IN_COURSE_ORDER: list[Callable[..., Explorer]] = [
@@ -33,6 +35,10 @@ _IN_COURSE_ORDER: list[Callable[..., Explorer]] = [
     choose_k,
     noise_columns,
     learning_curve,
+    likelihood,
+    kernel,
+    smoothers,
+    additive,
 ]
 ALL = {explorer.__name__: explorer for explorer in _IN_COURSE_ORDER}
 

@@ -87,3 +87,9 @@ def mark(ax: Axes, x: float, *ys: float, color: str = plots.BLACK) -> None:
         place = {"xytext": (-12, 11 * inward), "textcoords": "offset points"}
         box = {"facecolor": "white", "edgecolor": "none", "pad": 1}
         ax.annotate(f"{y:.3g}", (x, edge), **place, ha="right", va="center", size=13, bbox=box)
+
+
+def sticks(ax: Axes, x: Array, bottom: Array | float, top: Array, **style: Any) -> None:
+    """Vertical lines, as one broken curve: `ax.vlines` takes several times as long."""
+    ends = np.column_stack(np.broadcast_arrays(bottom, top, np.nan))
+    ax.plot(np.repeat(x, 3), ends.ravel(), solid_capstyle="butt", **style)

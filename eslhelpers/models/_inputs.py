@@ -1,5 +1,7 @@
 """Turns what an estimator is given into arrays, by scikit-learn's conventions."""
 
+from numbers import Real
+
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
@@ -38,3 +40,11 @@ def query_data(model: BaseEstimator, X: ArrayLike) -> Array:
     check_is_fitted(model)
     with with_cures():
         return validate_data(model, X, dtype=np.float64, reset=False)
+
+
+def tuning_parameter(name: str, value: object, *, may_be_zero: bool) -> float:
+    """`value` as a float, if it is a positive number."""
+    if not isinstance(value, Real) or not (float(value) > 0 or (may_be_zero and value == 0)):
+        least = "at least 0" if may_be_zero else "above 0"
+        raise ValueError(f"{name} must be a number {least}; got {name} = {value!r}.")
+    return float(value)

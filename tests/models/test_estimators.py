@@ -1,4 +1,4 @@
-"""What all four estimators have in common."""
+"""What the estimators of any number of inputs have in common."""
 
 import pickle
 
@@ -13,14 +13,14 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import eslhelpers as esl
 
-ESTIMATORS = [esl.LeastSquares, esl.LeastSquaresClassifier, esl.KNNRegressor, esl.KNNClassifier]
-CLASSIFIERS = ESTIMATORS[1::2]
+CLASSIFIERS = [esl.LeastSquaresClassifier, esl.KNNClassifier]
+ESTIMATORS = [esl.LeastSquares, esl.KNNRegressor, esl.KernelRegressor, *CLASSIFIERS]
 X = np.arange(12.0).reshape(6, 2) ** 2
 Y = np.array([0, 0, 0, 1, 1, 1])
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
-@parametrize_with_checks([make() for make in ESTIMATORS])
+@parametrize_with_checks([*(make() for make in ESTIMATORS), esl.KernelRegressor(degree=1)])
 def test_scikit_learn_conventions(estimator, check):
     check(estimator)
 
