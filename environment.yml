@@ -4,7 +4,7 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python>=3.11
+  - python=3.12 # Binder reads only this form, and otherwise starts from 3.10
   - numpy>=2.0
   - scipy>=1.13
   - matplotlib-base>=3.10.7
@@ -17,6 +17,10 @@ dependencies:
   - nbconvert>=7.16.6
   - nbformat>=5.10.4
   - jupyter-server-mathjax>=0.2.6
+  - nbclient>=0.10
+  - beautifulsoup4>=4.12
+  - sphinx>=8.1
+  - furo>=2024.8.6
   - pandas>=2.2.2
   - scikit-learn>=1.6
   - joblib>=1.4

@@ -9,9 +9,3 @@ def course_folder(name: str) -> Path:
     """The folder `data` or `notebooks`: inside the package in a wheel, beside it in a clone."""
     packaged = _PACKAGE / "_course"
     return (packaged if packaged.is_dir() else _PACKAGE.parent) / name
-
-
-def student_notebooks(notebooks: Path) -> list[Path]:
-    """The lessons and then the homework, relative to `notebooks`. Never the solutions."""
-    found = sorted(notebooks.glob("0*.ipynb")) + sorted(notebooks.glob("homework/*.ipynb"))
-    return [path.relative_to(notebooks) for path in found]

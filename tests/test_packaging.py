@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 import tomllib
@@ -8,6 +9,7 @@ from pathlib import Path
 import pytest
 import yaml
 from hatchling.builders.wheel import WheelBuilder
+from packaging.specifiers import SpecifierSet
 
 ROOT = Path(__file__).parents[1]
 
@@ -53,7 +55,9 @@ eslhelpers.course.cli.main(["start", "notebooks", "--copy-only"])
 """
     environment = os.environ | {"PYTHONPATH": str(tmp_path / "installed")}
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, env=environment, check=True)
-    copied = {path.relative_to(tmp_path).as_posix() for path in tmp_path.glob("notebooks/**/*.*")}
+    copied = {
+        path.relative_to(tmp_path).as_posix() for path in tmp_path.glob("notebooks/**/*.ipynb")
+    }
     assert copied == names("notebooks/0*.ipynb") | names("notebooks/homework/*.ipynb")
 
 
@@ -61,5 +65,10 @@ def test_environment_yml_is_in_step_with_pyproject_toml():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     *conda, from_pip = yaml.safe_load((ROOT / "environment.yml").read_text())["dependencies"]
     expected = [name.replace("matplotlib", "matplotlib-base") for name in project["dependencies"]]
-    assert conda == [f"python{project['requires-python']}", *expected, "notebook", "pip"]
+    python, *libraries = conda
+    assert libraries == [*expected, "notebook", "pip"]
+    # The pattern by which Binder's builder, repo2docker, chooses a Python.
+    assert re.match(r"python\s*=+\s*([\d\.]*)", python)[1] in SpecifierSet(
+        project["requires-python"]
+    )
     assert from_pip == {"pip": ["--editable .[dev]"]}

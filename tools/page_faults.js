@@ -22,7 +22,7 @@
   for (const error of all('mjx-merror, .noError, :is(mjx-container, .MathJax) [style*="color: red"]')) {
     report("broken mathematics", error.closest("p, li, td, div").textContent);
   }
-  for (const block of all(".jp-RenderedMarkdown, .jp-RenderedLatex, .esl-readout")) {
+  for (const block of all(".jp-RenderedMarkdown, .jp-RenderedLatex, .esl-text, .esl-readout")) {
     const prose = block.cloneNode(true);
     for (const node of prose.querySelectorAll("code, pre, script, mjx-container, .MathJax")) {
       node.remove();

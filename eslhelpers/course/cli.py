@@ -9,7 +9,6 @@ from typing import NoReturn
 
 from .._resources import course_folder
 from .homework.commands import add_commands
-from .start import copy_course, open_lab
 
 _INSTRUCTOR_MODULES = ("nbgrader", "psutil")
 
@@ -68,11 +67,18 @@ def _parser() -> argparse.ArgumentParser:
         help="your working folder (default: %(default)s)",
     )
     start.add_argument("--copy-only", action="store_true", help="stop after copying")
+    _add_source(start, "a lecturer's notebooks, to copy in place of the installed course")
     start.set_defaults(run=_start)
 
-    summary = "write the lessons and homework as linked HTML pages"
+    summary = "write the lessons and homework as a static site"
     export = commands.add_parser("export", help=summary, description=summary)
     export.add_argument("folder", type=Path, metavar="DIR", help="the folder for the pages")
+    _add_source(
+        export, "your notebooks (default: this folder if it holds the lessons, else the course's)"
+    )
+    export.add_argument(
+        "--sliders", action="store_true", help="run the lessons and record their explorers"
+    )
     export.set_defaults(run=_export)
 
     add_commands(commands)
@@ -81,19 +87,26 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _add_source(command: argparse.ArgumentParser, meaning: str) -> None:
+    def folder(text: str) -> Path:
+        return Path(text).expanduser().resolve()
+
+    command.add_argument("--from", dest="source", type=folder, metavar="FOLDER", help=meaning)
+
+
 def _start(args: argparse.Namespace) -> None:
+    from .start import hand_out, open_lab  # nbconvert is slow to import
+
     folder = args.folder.expanduser().resolve()
-    copied, kept = copy_course(course_folder("notebooks"), folder)
-    print(f"Copied {len(copied)} notebook{'' if len(copied) == 1 else 's'} to {folder}")
-    for name in kept:
-        print(f"Kept your version of {name}")
-    if kept:
-        print("To get a fresh copy of a notebook, rename yours and run this again.")
+    print(*hand_out(folder, args.source), sep="\n")
     if not args.copy_only:
         open_lab(folder, args.lab_options)
 
 
 def _export(args: argparse.Namespace) -> None:
-    from .site.export import export_course  # nbconvert is slow to import
+    from .site.export import export_course  # and so is Sphinx
+    from .start import is_working_copy
 
-    print(f"Wrote {export_course(course_folder('notebooks'), args.folder.expanduser())}")
+    usual = Path.cwd() if is_working_copy(Path.cwd()) else course_folder("notebooks")
+    for line in export_course(args.source or usual, args.folder.expanduser(), args.sliders):
+        print(line, flush=True)

@@ -1,35 +1,134 @@
-"""Give a student a working copy of the course, and open it."""
+"""Give a student a working copy of the course, keep it up to date, and open it."""
 
+import hashlib
+import json
+from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
+from typing import Any
+from urllib.parse import quote
 
 from .._files import write_whole
-from .._resources import student_notebooks
+from .._resources import course_folder
+from .material import gather, read_notebook, used_by_code
+
+# {"format": 1, "from": a folder or null, "files": {name: fingerprints handed out, oldest first}}
+_RECORD = ".eslhelpers-start.json"
+_FORMAT = 1
+# The first release kept no record. This is the one that it would have written.
+_FIRST_RECORD = Path(__file__).with_name("first_release.json")
+_COPIES = "earlier-versions"
 
 
-def copy_course(notebooks: Path, folder: Path) -> tuple[list[Path], list[Path]]:
-    """Copy what `folder` lacks. Returns the files copied, and those kept although they differ."""
+def hand_out(folder: Path, source: Path | None) -> Iterator[str]:
+    """Bring `folder` up to date with `source`, or with its last source. Yields what it did."""
     if folder.is_file():
         raise NotADirectoryError(f"{folder} is a file; name a folder")
-    copied, kept = [], []
-    for name in student_notebooks(notebooks):
-        original, target = (notebooks / name).read_bytes(), folder / name
-        if not target.exists():
-            write_whole(target, original)
-            copied.append(name)
-        elif target.read_bytes() != original:
-            kept.append(name)
-    return copied, kept
+    record = _read_record(folder)
+    if source:
+        record["from"] = None if source == course_folder("notebooks").resolve() else str(source)
+    elif record["from"] and not Path(record["from"]).is_dir():
+        yield f"Updated nothing: {record['from']} has gone. Name its new place with --from."
+        return
+    material = gather(Path(record["from"] or course_folder("notebooks")), ignore=folder)
+    if material.folder == folder and source:
+        raise ValueError(f"{folder} is the folder to copy from; name another to copy to")
+
+    used = [one for name in material.notebooks for one in used_by_code(material, name)]
+    names = list(dict.fromkeys([*material.notebooks, *material.linked, *used]))
+    copied = sum(not (folder / name).exists() for name in material.notebooks)
+    news = []
+    for name in names:
+        handed_out = record["files"].setdefault(name.as_posix(), [])
+        news.append(_update(material.folder / name, folder, name, handed_out))
+    write_whole(folder / _RECORD, json.dumps(record, indent=1).encode())
+
+    origin = f" from {material.folder}" if record["from"] else ""
+    yield f"Copied {copied} notebook{'' if copied == 1 else 's'} to {folder}{origin}"
+    yield from filter(None, news)
+    if source:
+        left_out = material.left_out.items()
+        yield from (f"Left out {name}: {why}" for name, why in left_out if name not in names)
+
+
+def _update(original: Path, folder: Path, name: Path, handed_out: list[str]) -> str | None:
+    """Update one file, and add the version that it has now to `handed_out`."""
+    target, new = folder / name, fingerprint(original)
+    is_news = handed_out[-1:] != [new]
+    if is_news:
+        handed_out.append(new)
+    if not target.exists():
+        write_whole(target, original.read_bytes())
+        return None
+    theirs = fingerprint(target)
+    if theirs == new:
+        return None
+    if not is_news:
+        return f"Kept your version of {name}. For a fresh copy, rename yours and run this again."
+    if theirs in handed_out:
+        copy = _write_beside(folder / _COPIES / name, "old", target.read_bytes())
+        write_whole(target, original.read_bytes())
+        return f"Updated {name}; the one you had is {copy.relative_to(folder)}"
+    beside = _write_beside(target, "new", original.read_bytes())
+    return f"Kept your version of {name}; the new one is {beside.relative_to(folder)}"
+
+
+def fingerprint(path: Path) -> str:
+    """Changes when a file is edited. Running a notebook and saving it is no edit."""
+    content = path.read_bytes()
+    if path.suffix == ".ipynb":
+        try:
+            cells = read_notebook(path).cells
+        except ValueError:
+            pass  # a damaged notebook matches nothing, and so is kept
+        else:
+            # Running the last cell adds an empty one.
+            written = [_written(cell) for cell in cells if cell.source.strip()]
+            content = json.dumps(written, sort_keys=True).encode()
+    return hashlib.sha256(content).hexdigest()[:16]
+
+
+def _written(cell: Any) -> list[Any]:
+    chosen = [cell.metadata.get(key) or None for key in ("slideshow", "tags", "eslhelpers")]
+    return [cell.cell_type, cell.source, cell.get("attachments") or None, *chosen]
+
+
+def _write_beside(path: Path, mark: str, content: bytes) -> Path:
+    """Write NAME.mark.ipynb or, if that holds something else, NAME.mark-2.ipynb, and so on."""
+    marks = (mark if number == 1 else f"{mark}-{number}" for number in count(1))
+    places = (path.with_stem(f"{path.stem}.{one}") for one in marks)
+    place = next(one for one in places if not one.exists() or one.read_bytes() == content)
+    write_whole(place, content)
+    return place
+
+
+def _read_record(folder: Path) -> dict[str, Any]:
+    path = folder / _RECORD if (folder / _RECORD).exists() else _FIRST_RECORD
+    try:
+        record = json.loads(path.read_bytes())
+    except ValueError as error:
+        raise ValueError(f"{path} is damaged. Delete it: your notebooks will be kept") from error
+    if record["format"] > _FORMAT:
+        raise ValueError(f"{folder} was made by a later eslhelpers; upgrade this one")
+    return record
+
+
+def is_working_copy(folder: Path) -> bool:
+    lessons = course_folder("notebooks").glob("*.ipynb")
+    return (folder / _RECORD).exists() or any((folder / one.name).exists() for one in lessons)
 
 
 def open_lab(folder: Path, options: list[str]) -> None:
     """Run JupyterLab on the first lesson until it is shut down."""
     from jupyterlab.labapp import LabApp
 
+    first = folder / "01_setup_and_epe.ipynb"
+    name = first.name if first.exists() else min(folder.glob("*.ipynb"), default=Path()).name
     LabApp.launch_instance(
         [
             "--allow-root",
             f"--ServerApp.root_dir={folder}",
-            "--LabApp.default_url=/lab/tree/01_setup_and_epe.ipynb",
+            f"--LabApp.default_url=/lab/tree/{quote(name)}",
             *options,
         ]
     )

@@ -4,8 +4,8 @@ CONTROLS = {
     "picture": "img",
     "button": "button",
     "list": "select",
-    "box": "input:not([type=range]), [contenteditable]",
-    "slider": "input[type=range], [role=slider]",
+    "box": "input[type=text]",
+    "slider": "input[type=range]",
 }
 
 
@@ -26,15 +26,18 @@ def touch(page, kind):
         page.mouse.down()
         page.mouse.move(box["x"] + box["width"] / 2 + 15, box["y"] + box["height"] / 2, steps=2)
         page.mouse.up()
-    else:
-        target.click(position={"x": 3, "y": 10})
+    else:  # near the left edge, and on whatever lies there
+        target.click(position={"x": 3, "y": 10}, force=True)
 
 
 def touch_each_kind_of_control(page):
-    if page.locator(".jp-deck-mod-visible .esl-explorer").count():
-        for kind in CONTROLS:
-            if control(page, kind).count():
-                touch(page, kind)
+    if not page.locator(".jp-deck-mod-visible .esl-explorer").count():
+        return
+    for kind in CONTROLS:
+        if control(page, kind).count():
+            touch(page, kind)
+    if (pad := page.locator(".jp-deck-mod-visible .esl-pad")).count():
+        pad.click()
 
 
 def written(notebook):

@@ -110,8 +110,8 @@ def test_a_touched_control_hides_nothing_and_ignores_the_clicker(lesson, kind):
     present(lesson, start=6)
     touch(lesson.page, kind)
     assert on_the_wall(lesson) == ([5, 6], 0)
-    inputs = lesson.page.locator(".esl-explorer :is(input, select, [contenteditable])")
-    read = "inputs => inputs.map(input => input.value ?? input.textContent)"
+    inputs = lesson.page.locator(".esl-explorer :is(input, select)")
+    read = "inputs => inputs.map(input => input.value)"
     lesson.evaluate("explorer")  # the touch has been answered
     before = inputs.evaluate_all(read)
     assert press(lesson, "b", ".", "F5", "PageDown") == ([7], 0)
@@ -128,7 +128,7 @@ def test_arrow_keys_and_typed_decimals_still_reach_a_control(lesson):
     box = control(lesson.page, "box").first
     box.clear()
     box.press_sequentially("2.0")
-    assert box.evaluate("box => box.value ?? box.textContent") == "2.0"
+    assert box.input_value() == "2.0"
     assert on_the_wall(lesson) == ([5, 6], 0)
 
 
@@ -149,6 +149,40 @@ def test_no_key_edits_the_notebook_and_escape_leaves(lesson):
     page.locator(".jp-Deck .esl-counter").wait_for()
     assert on_the_wall(lesson) == ([3, 4], 0)
     assert page.evaluate("window.notReloaded")
+
+
+def test_a_slide_looks_the_same_on_any_screen_and_stays_sharp(lesson):
+    page = lesson.page
+    present(lesson, start=6)
+    touch(page, "picture")
+    shapes = []
+    for width, height in [(1280, 720), (1920, 1080), (3840, 2160)]:
+        page.set_viewport_size({"width": width, "height": height})
+        page.wait_for_function(
+            f"document.body.style.getPropertyValue('--esl-screen') == {width / 1280}"
+        )
+        text = page.get_by_text("Try this").filter(visible=True)
+        sizes = [
+            part.evaluate("part => parseFloat(getComputedStyle(part).fontSize)")
+            for part in (
+                text,
+                control(page, "box").first,
+                page.locator(".esl-control > span").first,
+            )
+        ]
+        assert sizes == pytest.approx([width / 64] * 3, rel=0.1)
+        assert min(sizes) == sizes[0]
+        for key in ("PageDown", "PageUp"):
+            picture = page.locator(".jp-deck-mod-visible img:visible")
+            page.wait_for_function(
+                "image => image.naturalWidth >= 0.95 * image.getBoundingClientRect().width",
+                arg=picture.element_handle(),
+            )
+            shapes.append([side / width for side in picture.bounding_box().values()])
+            press(lesson, key)
+    explorer, figure = shapes[:2]
+    assert explorer[2] > 0.6
+    assert shapes == [pytest.approx(shape, abs=0.01) for shape in [explorer, figure] * 3]
 
 
 def test_a_notification_does_not_cover_a_slide(lesson):

@@ -41,6 +41,10 @@ def test_help_and_version(command, capsys):
         (["export"], "required: DIR"),
         (["export", "site", "--pdf"], "--pdf"),
         (["export", "a file"], "a file is a file"),
+        (["export", "site", "--from", "nonesuch"], "there is no folder"),
+        (["export", "site", "--from", "."], "has no notebooks"),
+        (["export", ".", "--from", "."], "holds the notebooks themselves"),
+        (["start", "--from", "nonesuch"], "there is no folder"),
         (["start", "a file"], "a file is a file"),
         (["start", "a file/course"], "a file"),
         (["start", "--copy-only", "--port=9000"], "--port=9000"),
@@ -50,7 +54,7 @@ def test_help_and_version(command, capsys):
 )
 def test_an_error_is_one_line_and_writes_nothing(argv, cause, tmp_path, capsys, monkeypatch):
     monkeypatch.setattr(
-        "eslhelpers.course.cli.open_lab", lambda *_: pytest.fail("opened JupyterLab")
+        "eslhelpers.course.start.open_lab", lambda *_: pytest.fail("opened JupyterLab")
     )
     (tmp_path / "a file").touch()
     assert status(argv) in (1, 2)

@@ -2,15 +2,36 @@ import subprocess
 import sys
 from pathlib import Path
 
+import nbformat
 import pytest
 
 from eslhelpers.course.cli import main
+from tests.course.lecturer import write
 from tools.lab import Server, await_server, private_environment, stop
 from tools.store_notebooks import LESSONS, NOTEBOOKS
 
 
 def contents(folder):
-    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*.*")}
+    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("[!.]*.*")}
+
+
+def start(folder, source=None):
+    assert (
+        main(["start", str(folder), "--copy-only", *(["--from", str(source)] if source else [])])
+        == 0
+    )
+    return contents(folder)
+
+
+def as_jupyterlab_saves_it(notebook):
+    """After every cell has been run with Shift+Enter."""
+    notebook.metadata["language_info"] = {"name": "python", "version": "3.12.1"}
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.update(execution_count=7, outputs=[nbformat.v4.new_output("stream", text="2")])
+            cell.metadata["scrolled"] = True
+    notebook.cells.append(nbformat.v4.new_code_cell(""))
+    return notebook
 
 
 def test_copies_the_lessons_and_homework_but_no_solutions(tmp_path, monkeypatch):
@@ -33,9 +54,9 @@ def test_again_keeps_edits_says_so_and_restores_what_is_missing(tmp_path, capsys
 
     assert main(argv) == 0
     assert contents(tmp_path) == before
-    copied, kept, _ = capsys.readouterr().out.splitlines()
+    copied, kept = capsys.readouterr().out.splitlines()
     assert copied.startswith("Copied 1 notebook to")
-    assert kept == f"Kept your version of {edited}"
+    assert kept.startswith(f"Kept your version of {edited}.")
 
 
 def test_a_copy_cut_short_is_not_taken_for_the_students_work(tmp_path, monkeypatch):
@@ -49,7 +70,82 @@ def test_a_copy_cut_short_is_not_taken_for_the_students_work(tmp_path, monkeypat
         assert main(argv) == 1
     assert main(argv) == 0
     assert (tmp_path / LESSONS[0].name).read_bytes() == LESSONS[0].read_bytes()
-    assert not list(tmp_path.glob(".*"))
+    assert not list(tmp_path.glob(".*.partial"))
+
+
+def test_a_folder_of_the_first_release_is_upgraded(tmp_path):
+    """The fixture is homework 1 as `eslhelpers start` wrote it at d7328b9, with no record."""
+    first = Path(__file__).with_name("first_release_hw1.json")
+    source = write(tmp_path / "course/homework/hw1.ipynb", "A new problem").parents[1]
+    for name, edit in [("ran", ""), ("edited", "\n# mine")]:
+        notebook = as_jupyterlab_saves_it(nbformat.read(first, 4))
+        notebook.cells[3].source += edit
+        (tmp_path / name / "homework").mkdir(parents=True)
+        nbformat.write(notebook, tmp_path / name / "homework/hw1.ipynb")
+    new, ran, edited = (
+        (tmp_path / name / "homework/hw1.ipynb").read_bytes()
+        for name in ("course", "ran", "edited")
+    )
+    assert start(tmp_path / "ran", source) == {
+        Path("homework/hw1.ipynb"): new,
+        Path("earlier-versions/homework/hw1.old.ipynb"): ran,
+    }
+    assert start(tmp_path / "edited", source) == {
+        Path("homework/hw1.ipynb"): edited,
+        Path("homework/hw1.new.ipynb"): new,
+    }
+
+
+def test_each_upgrade_keeps_what_it_replaces_and_leaves_edits_alone(tmp_path):
+    source, student = tmp_path / "lecturer", tmp_path / "student"
+    for version in (1, 2, 3):
+        for name in "ab":
+            write(source / f"{name}.ipynb", f"version {version}")
+        start(student, source if version == 1 else None)
+        if version == 1:
+            write(student / "b.ipynb", "my notes")
+        if version == 2:
+            write(student / "b.new.ipynb", "more notes")
+    after = start(student)
+    assert {
+        name.as_posix(): nbformat.reads(one, 4).cells[0].source for name, one in after.items()
+    } == {
+        "a.ipynb": "version 3",
+        "earlier-versions/a.old.ipynb": "version 1",
+        "earlier-versions/a.old-2.ipynb": "version 2",
+        "b.ipynb": "my notes",
+        "b.new.ipynb": "more notes",
+        "b.new-2.ipynb": "version 3",
+    }
+
+
+def test_with_no_upgrade_a_notebook_that_was_run_keeps_its_outputs(tmp_path, capsys):
+    lesson = write(tmp_path / "lecturer/a.ipynb", "Text", "1 + 1")
+    start(tmp_path / "student", lesson.parent)
+    nbformat.write(as_jupyterlab_saves_it(nbformat.read(lesson, 4)), tmp_path / "student/a.ipynb")
+    before = contents(tmp_path / "student")
+    assert start(tmp_path / "student") == before
+    assert "Kept" not in capsys.readouterr().out
+
+
+def test_a_lecturers_version_comes_with_what_it_needs_and_no_solutions(tmp_path, capsys):
+    source = tmp_path / "lecturer"
+    write(source / "10_extra.ipynb", "![](my%20plot.png)", "import mine\nopen('data/a.csv')")
+    write(source / "hw6.ipynb", "Problem", "### BEGIN SOLUTION\n42\n### END SOLUTION")
+    (source / "data").mkdir()
+    for name in ("my plot.png", "mine.py", "data/a.csv", "marks.csv"):
+        (source / name).write_text("1")
+    handed_out = {name.as_posix() for name in start(tmp_path / "student", source)}
+    assert handed_out == {"10_extra.ipynb", "my plot.png", "mine.py", "data/a.csv"}
+    assert "Left out hw6.ipynb: it holds solutions" in capsys.readouterr().out
+
+
+def test_a_source_that_has_gone_is_not_replaced_by_the_installed_course(tmp_path, capsys):
+    source = write(tmp_path / "lecturer" / LESSONS[0].name, "The lecturer's own").parent
+    before = start(tmp_path / "student", source)
+    source.rename(tmp_path / "elsewhere")
+    assert start(tmp_path / "student") == before
+    assert "has gone" in capsys.readouterr().out
 
 
 @pytest.fixture
@@ -65,6 +161,7 @@ def started(tmp_path):
         stop(process)
 
 
+@pytest.mark.slow
 def test_opens_jupyterlab_on_lesson_1_of_the_copy(started, tmp_path):
     (tmp_path / "my course" / "mine.txt").touch()
     served = {entry["name"] for entry in started.request("GET", "api/contents")["content"]}

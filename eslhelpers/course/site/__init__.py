@@ -1,1 +1,1 @@
-"""The lessons as web pages."""
+"""The lessons as a static site. Begin with export.py."""

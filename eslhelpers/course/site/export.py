@@ -1,76 +1,84 @@
-"""The stored notebooks as a static site that needs no server and no network."""
+"""A lecturer's notebooks as a static site that needs no server and no network."""
 
-import re
+import json
 import shutil
-from html import escape
-from importlib.resources import files
+import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
-import nbformat
-from nbconvert import HTMLExporter
+from ..._files import write_whole
+from ..material import gather, used_by_code
+from .book import MATHJAX, RESERVED_NAMES, build_book
+from .pages import render_page
+from .recordings import forget_other_recordings, record_lessons
 
-from ..._resources import student_notebooks
-
-_SIGNATURE = 'content="eslhelpers export"'  # one attribute, because nbconvert reorders them
-_MATHJAX = "eslhelpers-mathjax"
-_COURSE = "The Elements of Statistical Learning, chapter 2"
-_ABOUT = """<p>A course on chapter 2 of <cite>The Elements of Statistical Learning</cite> by Trevor
-Hastie, Robert Tibshirani and Jerome Friedman. These pages show each explorer as a still picture.
-To move its sliders, or to do the homework, open the notebooks in JupyterLab.</p>"""
+# {"format": 1, "files": [...]}: what earlier exports wrote, and so may be replaced or removed.
+_MANIFEST = ".eslhelpers-site.json"
+_FIRST_RELEASES_PAGE = b'content="eslhelpers export"'  # that release kept no manifest
 
 
-def export_course(notebooks: Path, folder: Path) -> Path:
-    """Write a page for each lesson and homework, and an index. Returns the index."""
-    sources = {name.with_suffix(".html"): notebooks / name for name in student_notebooks(notebooks)}
-    index = Path("index.html")
-    if folder.is_file():
-        raise NotADirectoryError(f"{folder} is a file; name a folder")
-    for target in (folder / page for page in (index, *sources)):
-        if target.exists() and _SIGNATURE.encode() not in target.read_bytes():
+def export_course(source: Path, site: Path, sliders: bool = False) -> Iterator[str]:
+    """Write the site. Yields what it read, what it left out and, last, what it wrote."""
+    site = site.resolve()
+    if site.is_file():
+        raise NotADirectoryError(f"{site} is a file; name a folder")
+    if source.resolve().is_relative_to(site):
+        raise ValueError(f"{site} holds the notebooks themselves; name a new folder for the site")
+    material = gather(source, ignore=site)
+    for name in material.notebooks.keys() & map(Path, RESERVED_NAMES):
+        del material.notebooks[name]
+        material.left_out[name] = "the site needs that name for a page of its own"
+    pages = [Path("index.html"), *(name.with_suffix(".html") for name in material.notebooks)]
+    _refuse_to_overwrite(site, pages)  # now, and not after minutes of recording
+
+    yield f"Read {len(material.notebooks)} notebooks from {material.folder}"
+    used = {one for name in material.notebooks for one in used_by_code(material, name)}
+    for name, why in material.left_out.items():
+        yield f"Left out {name}: {why}" + (", though code reads it" if name in used else "")
+    if sliders:
+        yield from record_lessons(material, site)
+
+    with tempfile.TemporaryDirectory() as temporary:
+        built = Path(temporary)
+        build_book({name: render_page(material, name, built) for name in material.notebooks}, built)
+        for name in [*material.notebooks, *material.linked]:
+            if (built / name).exists():
+                raise FileExistsError(f"{name} has the name of one of the site's files; rename it")
+            (built / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(material.folder / name, built / name)
+        _replace_last_export(built, site)
+    forget_other_recordings(material, site)
+    yield f"Wrote {site / 'index.html'}"
+
+
+def _last_export(site: Path) -> set[Path]:
+    manifest = site / _MANIFEST
+    return (
+        set(map(Path, json.loads(manifest.read_bytes())["files"])) if manifest.exists() else set()
+    )
+
+
+def _refuse_to_overwrite(site: Path, names: list[Path]) -> None:
+    ours = _last_export(site)
+    for name in names:
+        is_new = name not in ours and name.parts[0] != MATHJAX and name != Path(".nojekyll")
+        target = site / name
+        if is_new and target.exists() and _FIRST_RELEASES_PAGE not in target.read_bytes():
             raise FileExistsError(f"{target} is not an exported page; move it or name a new folder")
 
-    template = Path(__file__).with_name("page.html.j2").read_text(encoding="utf-8")
-    exporter = HTMLExporter(
-        raw_template=template, exclude_input_prompt=True, exclude_output_prompt=True
-    )
 
-    def write(page: Path, notebook: nbformat.NotebookNode) -> None:
-        site = {"root": "../" * (len(page.parts) - 1), "mathjax": _MATHJAX, "signature": _SIGNATURE}
-        html, _ = exporter.from_notebook_node(notebook, site | {"title": _title(notebook)})
-        (folder / page).parent.mkdir(parents=True, exist_ok=True)
-        (folder / page).write_text(_link_pages(html), encoding="utf-8")
+def _replace_last_export(built: Path, site: Path) -> None:
+    def write_manifest(names: set[Path]) -> None:
+        manifest = {"format": 1, "files": sorted(name.as_posix() for name in names)}
+        write_whole(site / _MANIFEST, json.dumps(manifest).encode())
 
-    contents = []
-    for page, source in sources.items():
-        notebook = _read(source)
-        write(page, notebook)
-        contents.append(f'<li><a href="{page.as_posix()}">{escape(_title(notebook))}</a></li>')
-    text = f"# {_COURSE}\n\n{_ABOUT}\n\n<ul>{''.join(contents)}</ul>"
-    write(index, nbformat.v4.new_notebook(cells=[nbformat.v4.new_markdown_cell(text)]))
-    shutil.copytree(
-        str(files("jupyter_server_mathjax") / "static"),
-        folder / _MATHJAX,
-        ignore=shutil.ignore_patterns("localization", "a11y"),
-        copy_function=shutil.copyfile,  # a read-only install must not give a read-only site
-        dirs_exist_ok=True,
-    )
-    return folder / index
-
-
-def _read(path: Path) -> nbformat.NotebookNode:
-    """A notebook saved from JupyterLab has live widgets; a page can show only their pictures."""
-    notebook = nbformat.read(path, as_version=4)
-    for cell in notebook.cells:
-        for output in cell.get("outputs", []):
-            if "image/png" in output.get("data", {}):
-                output.data = {k: output.data.get(k, "") for k in ("image/png", "text/plain")}
-    return notebook
-
-
-def _title(notebook: nbformat.NotebookNode) -> str:
-    return notebook.cells[0].source.partition("\n")[0].lstrip("# ")
-
-
-def _link_pages(html: str) -> str:
-    """Point relative links to notebooks at their pages."""
-    return re.sub(r'(href="[^":]*)\.ipynb(?=["#])', r"\1.html", html)
+    new = {path.relative_to(built) for path in built.rglob("*") if path.is_file()}
+    old = _last_export(site)
+    _refuse_to_overwrite(site, sorted(new))
+    write_manifest(old | new)  # so that an interrupted export still knows its own files
+    for name in new:
+        write_whole(site / name, (built / name).read_bytes())
+    for stale in ((site / name).resolve() for name in old - new):  # a withdrawn lesson, say
+        if stale.is_relative_to(site):
+            stale.unlink(missing_ok=True)
+    write_manifest(new)

@@ -1,89 +1,135 @@
-from urllib.parse import unquote, urlsplit
+import shutil
+from base64 import b64encode
 
 import nbformat
 import pytest
 from bs4 import BeautifulSoup
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 
 from eslhelpers.course.cli import main
-from eslhelpers.course.site.export import export_course
+from tests.course.lecturer import write
 from tools.store_notebooks import LESSONS, NOTEBOOKS, WIDGET_VIEW
 
-EXPORTED = [*LESSONS, *sorted(NOTEBOOKS.glob("homework/*.ipynb"))]
-PAGES = [path.relative_to(NOTEBOOKS).with_suffix(".html").as_posix() for path in EXPORTED]
+pytestmark = pytest.mark.slow
 
 
 def read(page):
     return BeautifulSoup(page.read_text(encoding="utf-8"), "html.parser")
 
 
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("export") / "course site"
-    assert main(["export", str(folder)]) == 0
-    return folder
-
-
 @pytest.fixture
-def export_lesson(tmp_path):
-    def export(*cells):
-        nbformat.write(new_notebook(cells=list(cells)), tmp_path / "01.ipynb")
-        export_course(tmp_path, tmp_path / "site")
-        return read(tmp_path / "site/01.html")
+def export(tmp_path, capsys):
+    def export(status=0):
+        assert main(["export", str(tmp_path / "site"), "--from", str(tmp_path / "mine")]) == status
+        return "".join(capsys.readouterr())
 
     return export
 
 
-def test_the_index_lists_every_page_and_there_are_no_solutions(site):
-    assert [link["href"] for link in read(site / "index.html").select("li a")] == PAGES
-    written = {page.relative_to(site).as_posix() for page in site.rglob("*.html")}
-    assert written == {"index.html", *PAGES}
+def test_a_lecturers_own_notebooks_and_linked_files_are_published(export, tmp_path):
+    mine, site = tmp_path / "mine", tmp_path / "site"
+    links = "[a](week/b.ipynb#Bias) [b](https://example.org/b.ipynb) [c](h%C3%A4ndout%201.pdf)"
+    write(mine / "10_extra.ipynb", f"# p <n & <b>k\n\n{links} ![d](week/d.png) [e](gone.pdf)")
+    write(mine / "9 é.ipynb", "No heading")
+    write(mine / "week/b.ipynb", "# B\n\n## Bias")
+    for name in ("händout 1.pdf", "week/d.png", "marks.csv"):
+        (mine / name).write_text(name, encoding="utf-8")
+    assert export().splitlines() == [
+        f"Read 3 notebooks from {mine}",
+        "Left out gone.pdf: there is no such file",
+        "Left out marks.csv: no lesson links to it",
+        f"Wrote {site / 'index.html'}",
+    ]
+    for name in ("händout 1.pdf", "week/d.png", "10_extra.ipynb"):
+        assert (site / name).read_bytes() == (mine / name).read_bytes()
+    assert not (site / "marks.csv").exists()
+    targets = [link["href"] for link in read(site / "10_extra.html").select("article p a")]
+    assert targets == [
+        "10_extra.ipynb",
+        "week/b.html#Bias",
+        "https://example.org/b.ipynb",
+        "h%C3%A4ndout%201.pdf",
+    ]
+    assert read(site / "week/b.html").select_one("#Bias")
+    titles = [link.text for link in read(site / "index.html").select("article li a")]
+    assert titles == ["9 é", "p <n & k", "B"]
 
 
-@pytest.mark.parametrize("name", PAGES)
-def test_links_and_scripts_stay_within_the_site(site, name):
-    page = read(site / name)
-    links = [urlsplit(link["href"]) for link in page.select("a[href]")]
-    scripts = [urlsplit(script["src"]) for script in page.select("script[src]")]
-    for url in [link for link in links if link.path and not link.scheme] + scripts:
-        target = ((site / name).parent / unquote(url.path)).resolve()
-        assert target.is_file() and target.is_relative_to(site.resolve()), url.geturl()
+def test_solutions_are_never_published_wherever_they_lie(export, tmp_path):
+    mine = tmp_path / "mine"
+    master = NOTEBOOKS / "solutions/hw1.ipynb"
+    secrets = ["hw1.ipynb", "homework/hw2.ipynb", "homework/hw3.ipynb", "solutions/a.txt", "b.html"]
+    write(mine / "01.ipynb", " ".join(f"[link]({name})" for name in [*secrets, "../outside.txt"]))
+    for folder in ("homework", "solutions"):
+        (mine / folder).mkdir()
+    for name in ("hw1.ipynb", "homework/hw2.ipynb", "b.html"):
+        shutil.copy(master, mine / name)
+    answered = nbformat.read(NOTEBOOKS / "homework/hw3.ipynb", 4)
+    next(
+        c for c in answered.cells if c.metadata.get("nbgrader", {}).get("solution")
+    ).source = "answer = 42"
+    nbformat.write(answered, mine / "homework/hw3.ipynb")
+    (mine / "solutions/a.txt").write_text("42")
+    (tmp_path / "outside.txt").write_text("42")
+    write(mine / "submissions/ada.ipynb", "A student's work")
+
+    report = export()
+    assert report.count("Left out") == len(secrets) + 2
+    published = [one.name for one in (tmp_path / "site").rglob("*") if one.suffix == ".ipynb"]
+    assert published == ["01.ipynb"]
+    assert not any((tmp_path / "site" / name).exists() for name in secrets)
+    assert len(read(tmp_path / "site/01.html").select("article p a")) == 1
 
 
-@pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
-def test_every_stored_picture_is_on_the_page_with_a_text_alternative(site, lesson):
-    outputs = [out for cell in nbformat.read(lesson, 4).cells for out in cell.get("outputs", [])]
-    stored = [out.data["image/png"] for out in outputs if "image/png" in out.get("data", {})]
-    pictures = read(site / f"{lesson.stem}.html").select("img")
-    assert [picture["src"].partition(",")[2] for picture in pictures] == stored
-    assert all(len(picture["alt"].split()) >= 3 for picture in pictures)
+def test_in_a_working_copy_it_reads_that_copy(tmp_path, monkeypatch):
+    write(tmp_path / LESSONS[0].name, "# My own words")
+    monkeypatch.chdir(tmp_path)
+    for _ in range(2):  # the second time, the site lies among the notebooks
+        assert main(["export", "site"]) == 0
+        assert "My own words" in read(tmp_path / f"site/{LESSONS[0].stem}.html").h1.text
 
 
-def test_an_explorer_saved_while_live_shows_its_picture(export_lesson):
-    bundle = {WIDGET_VIEW: {"model_id": "gone"}, "image/png": "AAAA", "text/plain": 'k: "3"'}
-    cell = new_code_cell("explorer", outputs=[new_output("display_data", bundle)])
-    (picture,) = export_lesson(new_markdown_cell("# Title"), cell).select("img")
-    assert (picture["src"], picture["alt"]) == ("data:image/png;base64,AAAA", 'k: "3"')
+def test_an_explorer_saved_while_live_shows_its_picture(export, tmp_path):
+    png = b64encode(b"a picture").decode()
+    bundle = {WIDGET_VIEW: {"model_id": "gone"}, "image/png": png, "text/plain": 'k: "3"'}
+    cell = new_code_cell("explore.loss()", outputs=[new_output("display_data", bundle)])
+    write(tmp_path / "mine/01.ipynb", "# Title", cell)
+    export()
+    still = read(tmp_path / "site/01.html").select_one(".esl-still")
+    assert (tmp_path / "site" / still.img["src"]).read_bytes() == b"a picture"
+    assert still.img["alt"] == 'k: "3"'
+    assert "run it in JupyterLab" in still.figcaption.text
 
 
-def test_only_links_within_the_course_become_pages(export_lesson):
-    text = "# Title\n\n[a](02.ipynb#Bias) [b](https://example.org/02.ipynb) `02.ipynb`"
-    page = export_lesson(new_markdown_cell(text))
-    links = [link["href"] for link in page.select("main p a")]
-    assert links == ["02.html#Bias", "https://example.org/02.ipynb"]
-    assert page.code.text == "02.ipynb"
+def test_the_core_is_marked(export, tmp_path):
+    def cell(text, kind, *tags):
+        metadata = {"slideshow": {"slide_type": kind}, "tags": list(tags)}
+        return new_markdown_cell(text, metadata=metadata)
+
+    cells = [cell("## A", "slide", "core"), cell("B", "notes"), cell("C", "slide")]
+    write(tmp_path / "mine/01.ipynb", "# Title", *cells)
+    export()
+    marked = read(tmp_path / "site/01.html").select("article .esl-core")
+    assert [part.text.strip("¶\n") for part in marked] == ["A", "B"]
 
 
-def test_a_title_stays_text(export_lesson, tmp_path):
-    assert export_lesson(new_markdown_cell("# p <n & <b>k")).title.text == "p <n & <b>k"
-    assert read(tmp_path / "site/index.html").li.text == "p <n & <b>k"
+def test_it_replaces_and_removes_its_own_files_but_nobody_elses(export, tmp_path):
+    mine, site = tmp_path / "mine", tmp_path / "site"
+    write(mine / "01.ipynb", "# Old")
+    write(mine / "02.ipynb", "# Withdrawn")
+    site.mkdir()
+    (site / "01.html").write_text('<meta content="eslhelpers export" name="generator"/>')  # d7328b9
+    (site / "CNAME").write_text("mine")
+    export()
+    write(mine / "01.ipynb", "# New")
+    (mine / "02.ipynb").unlink()
+    export()
+    assert not list(site.glob("02.*"))
+    assert (site / "CNAME").read_text() == "mine"
 
-
-def test_replaces_its_own_pages_but_nobody_elses(export_lesson, tmp_path):
-    export_lesson(new_markdown_cell("# Old"))
-    assert export_lesson(new_markdown_cell("# New")).title.text == "New"
-    (tmp_path / "site/index.html").write_text("my home page")
-    with pytest.raises(FileExistsError, match="index.html is not an exported page"):
-        export_lesson(new_markdown_cell("# Newer"))
-    assert (tmp_path / "site/index.html").read_text() == "my home page"
-    assert read(tmp_path / "site/01.html").title.text == "New"
+    write(mine / "01.ipynb", "# Newer")
+    write(mine / "03.ipynb", "# Three")
+    (site / "03.html").write_text("my page")
+    assert "03.html is not an exported page" in export(status=1)
+    assert (site / "03.html").read_text() == "my page"
+    assert read(site / "01.html").h1.text == "New¶"

@@ -1,0 +1,251 @@
+"""Records an explorer's pictures and readouts, inside the kernel that runs its lesson.
+
+There are too many combinations to record them all. From each setting that the lesson asks for, each
+control is swept alone, and a pointer's two are swept together. player.js plays the result.
+"""
+
+import json
+from base64 import b64encode
+from contextlib import suppress
+from io import BytesIO
+from itertools import count, product
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from IPython import get_ipython
+from IPython.display import display
+from PIL import Image
+
+from ..._files import write_whole
+from ...explore import Explorer, snapshot
+
+SAMPLES = 5
+MOST_STOPS = 40
+_EVEN_STOPS, _GRID_STOPS = 26, 13  # before the settings' own values are added
+_MOST_GRIDS = 2
+
+Values = tuple[float, ...]  # one for each control; that of a list is the index of its option
+
+
+def watch(folder: str, settings: str) -> None:
+    """From now on, record each explorer that is displayed, into a folder that starts like this."""
+    places = count()
+
+    def show(explorer: Explorer) -> None:
+        place, first = next(places), snapshot(explorer)
+        done = Path(f"{folder}-{place}") / "recording.json"
+        if not done.exists():
+            write_whole(
+                done, json.dumps(record(explorer, json.loads(settings), done.parent)).encode()
+            )
+        still = {"image/png": b64encode(first["png"]).decode(), "text/plain": repr(explorer)}
+        about = {"image/png": {"alt": first["description"]}, "place": place}
+        display(still, metadata=about | json.loads(done.read_bytes()), raw=True)
+
+    get_ipython().display_formatter.ipython_display_formatter.for_type(Explorer, show)
+
+
+def record(explorer: Explorer, settings: list[dict[str, Any]], folder: Path) -> dict[str, Any]:
+    """Write the pictures. Returns the player's `recording`, and `remarks` for the lecturer."""
+    first = snapshot(explorer)
+    if first["pointer"] and first["pointer"]["clicks"]:
+        return {"remarks": ["an explorer that takes clicks stays a still picture"]}
+    if others := explorer.controls.keys() - first["values"].keys():
+        cause = f"{', '.join(sorted(others))} is not from explore.slider or explore.choice"
+        return {"remarks": [f"an explorer stays a still picture, because {cause}"]}
+    recorder = _Recorder(explorer, folder)
+    recording = recorder.record(settings)
+    recorder.put_back()
+    return {"recording": recording, "remarks": recorder.remarks}
+
+
+class _Recorder:
+    def __init__(self, explorer: Explorer, folder: Path) -> None:
+        self.explorer, self.folder, self.first = explorer, folder, snapshot(explorer)
+        self.names = [control["name"] for control in self.first["controls"]]
+        self.start = self._values(self.first)
+        self.sample = 1
+        self.frames: list[dict[str, Any]] = []
+        self.readouts: list[list[str]] = []  # the distinct lists of labels
+        self.taken: dict[tuple[Values, int], int | None] = {}
+        self.remarks: list[str] = []
+
+    def record(self, settings: list[dict[str, Any]]) -> dict[str, Any]:
+        views = self._visit(settings)
+        anchors = list(views)
+        controls = [self._control(index, views) for index in range(len(self.names))]
+        axes = self._pointer_controls()
+        sweeps = [
+            self._sweep(anchor, [index], controls)
+            for index in range(len(controls))
+            for anchor in anchors
+        ]
+        if axes:
+            apart = {tuple(np.delete(anchor, axes)): anchor for anchor in anchors}
+            sweeps += [self._sweep(one, axes, controls) for one in [*apart.values()][:_MOST_GRIDS]]
+        at_settings = [self._take(anchor) for anchor in anchors]
+        if self.first["samples"]:
+            samples = [at_settings, *(self._next_sample(anchors) for _ in range(SAMPLES - 1))]
+            sweeps += [_line([len(controls)], frames) for frames in zip(*samples, strict=True)]
+            stops = list(range(1, SAMPLES + 1))
+            controls.append({"name": "sample", "stops": stops, "samples": True})
+        return {
+            "folder": "/".join(self.folder.parts[-3:]),
+            "cuts": self.first["cuts"],
+            "pointer": self.first["pointer"] | {"controls": axes} if axes else None,
+            "controls": controls,
+            "readouts": self.readouts,
+            "frames": self.frames,
+            "settings": at_settings,
+            "sweeps": list({json.dumps(one): one for one in sweeps if one["frames"]}.values()),
+        }
+
+    def put_back(self) -> None:
+        """Leave the explorer as it was, for later cells. Its own cell may have drawn samples."""
+        self.explorer.reset()
+        self._move(self.start)
+        for _ in range(100 if self.first["samples"] else 0):
+            now = snapshot(self.explorer)
+            if all(now[part] == self.first[part] for part in ("png", "readout")):
+                return
+            self.explorer.new_sample()
+
+    def _visit(self, settings: list[dict[str, Any]]) -> dict[Values, dict[str, Any]]:
+        """What the explorer shows at its start and at each setting."""
+        if not settings:  # then each option of a list is one
+            lists = [one for one in self.first["controls"] if "options" in one]
+            settings = [{one["name"]: text} for one in lists for text in one["options"][:SAMPLES]]
+        views = {self.start: self.first}
+        for setting in settings:
+            try:
+                values = self._resolve(setting)
+                view = self._move(values)
+                if not np.allclose(self._values(view), values):
+                    raise ValueError("a value is out of range")
+            except Exception as error:  # the lecturer's own code may raise anything
+                self.remarks.append(f"the setting {setting} is left out: {error}")
+            else:
+                views[self._values(view)] = view
+        return views
+
+    def _resolve(self, setting: dict[str, Any]) -> Values:
+        values = list(self.start)
+        for name, value in setting.items():
+            if name not in self.names:
+                raise ValueError(f"the controls are {', '.join(self.names)}")
+            options = self.first["controls"][self.names.index(name)].get("options")
+            values[self.names.index(name)] = options.index(str(value)) if options else value
+        return tuple(values)
+
+    def _control(self, index: int, views: dict[Values, dict[str, Any]]) -> dict[str, Any]:
+        control = self.first["controls"][index]
+        about = {"name": control["name"], "label": control["label"]}
+        asked = {values[index] for values in views}
+        if options := control.get("options"):
+            stops = asked | {*range(min(len(options), MOST_STOPS - len(asked)))}
+            return about | {"options": options, "stops": sorted(stops)}
+        ranges = [view["controls"][index]["stops"] for view in views.values()]  # under each limit
+        asked |= {_tidy(end) for stops in ranges for end in (stops[0], stops[-1])}
+        most = _GRID_STOPS if index in self._pointer_controls() else _EVEN_STOPS
+        widest = max(ranges, key=lambda stops: stops[-1])
+        spread = _spread(widest, max(2, min(most, MOST_STOPS - len(asked))))
+        return about | {"stops": sorted(asked | {*map(_tidy, spread)})}
+
+    def _pointer_controls(self) -> list[int]:
+        pointer = self.first["pointer"]
+        return [self.names.index(pointer[axis]) for axis in "xy"] if pointer else []
+
+    def _sweep(self, anchor: Values, moves: list[int], controls: list[dict]) -> dict[str, Any]:
+        frames = []
+        for stops in product(*(controls[index]["stops"] for index in moves)):
+            moved = dict(zip(moves, stops, strict=True))
+            frames.append(self._take(tuple(moved.get(i, old) for i, old in enumerate(anchor))))
+        return _line(sorted(moves), frames)
+
+    def _next_sample(self, anchors: list[Values]) -> list[int | None]:
+        self._move(self.start)
+        self.explorer.new_sample()
+        self.sample += 1
+        return [self._take(anchor) for anchor in anchors]
+
+    def _take(self, values: Values) -> int | None:
+        """The index of the frame that these values give; None if it gives no picture."""
+        if (values, self.sample) not in self.taken:
+            try:
+                view = self._move(values)
+            except Exception:  # the player passes over this stop
+                self.taken[values, self.sample] = None
+            else:
+                reached = self._values(view), self.sample  # a limit may have held a control back
+                if reached not in self.taken:
+                    self.taken[reached] = self._keep(view)
+                self.taken[values, self.sample] = self.taken[reached]
+        return self.taken[values, self.sample]
+
+    def _move(self, values: Values) -> dict[str, Any]:
+        # Twice, because one control's move can make room for another's, or mend its error.
+        for _, (about, value) in product(
+            range(2), zip(self.first["controls"], values, strict=True)
+        ):
+            with suppress(Exception):  # the explorer keeps the error, if it lasts
+                trait = "index" if "options" in about else "value"
+                setattr(self.explorer.controls[about["name"]], trait, value)
+        view = snapshot(self.explorer)
+        if view["error"]:
+            raise ValueError(view["error"])
+        return view
+
+    def _keep(self, view: dict[str, Any]) -> int:
+        index, labels = len(self.frames), [label for label, _ in view["readout"]]
+        if labels not in self.readouts:
+            self.readouts.append(labels)
+        write_whole(self.folder / f"{index}.webp", _compress(view["png"]))
+        self.frames.append(
+            {
+                "picture": f"{index}.webp",
+                "values": [*self._values(view), self.sample],
+                "readout": self.readouts.index(labels),
+                "numbers": [text for _, text in view["readout"]],
+            }
+        )
+        return index
+
+    def _values(self, view: dict[str, Any]) -> Values:
+        return tuple(_tidy(view["values"][name]) for name in self.names)
+
+
+def _tidy(value: float) -> float:
+    """Without the rounding error of a step, and whole where it is whole."""
+    tidy = float(f"{value:.10g}")
+    return int(tidy) if tidy.is_integer() else tidy
+
+
+def _line(moves: list[int], frames: Any) -> dict[str, Any]:
+    return {"moves": moves, "frames": [one for one in dict.fromkeys(frames) if one is not None]}
+
+
+def _spread(stops: list[float], most: int) -> list[float]:
+    """Thin out stops: in equal ratios if they span decades, as k and n do, else in equal steps."""
+    if len(stops) <= most:
+        return stops
+    is_wide = stops[0] > 0 and stops[-1] >= 50 * stops[0]
+    aims = (np.geomspace if is_wide else np.linspace)(stops[0], stops[-1], most)
+    return [min(stops, key=lambda stop: abs(stop - aim)) for aim in aims]
+
+
+def _compress(png: bytes) -> bytes:
+    """A plot has few colours, and a palette makes lossless WebP several times smaller."""
+    original = Image.open(BytesIO(png)).convert("RGB")
+    picture = original.quantize(256, Image.Quantize.FASTOCTREE)
+    # A palette's entries are averages, so a flat colour would flicker from one frame to the next.
+    palette = np.reshape(picture.getpalette() or [], (-1, 3))
+    sparse = (original.width // 4, original.height // 4)
+    colours, entries = (
+        np.asarray(one.resize(sparse, Image.Resampling.NEAREST)) for one in (original, picture)
+    )
+    flat = (colours[:, 1:] == colours[:, :-1]).all(axis=2)
+    palette[entries[:, 1:][flat]] = colours[:, 1:][flat]
+    picture.putpalette(palette.astype(np.uint8).tobytes())
+    picture.save(compressed := BytesIO(), "webp", lossless=True, method=1, quality=30)
+    return compressed.getvalue()

@@ -1,0 +1,161 @@
+"""Runs the lessons so that their explorers are recorded, and keeps the results for the next export.
+
+A lesson's recordings lie in the site, in a folder named for everything that could change them.
+"""
+
+import hashlib
+import json
+import os
+import re
+import shutil
+import subprocess
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from copy import deepcopy
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+
+import joblib
+import nbformat
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError, DeadKernelError
+from nbformat import NotebookNode
+
+from ..._files import write_whole
+from ..._progress import progress_bar
+from ..._resources import course_folder
+from ..material import Material, is_homework, used_by_code
+
+_RECORDINGS = "_recordings"
+_MOST_KERNELS = 4  # each takes up to half a gigabyte
+_OUTPUTS = "outputs.json"  # written last, so it also says that the lesson is done
+_WATCH = "__import__('importlib').import_module('eslhelpers.course.site.recorder').watch{!r}"
+_KERNEL_ENVIRONMENT = {
+    "MPLBACKEND": "module://matplotlib_inline.backend_inline",
+    "TQDM_DISABLE": "1",
+}
+
+
+def looks_like_explorer(cell: NotebookNode) -> bool:
+    return cell.cell_type == "code" and bool(re.search(r"explore\.\w+\(|Explorer\(", cell.source))
+
+
+def record_lessons(material: Material, site: Path) -> Iterator[str]:
+    """Give each lesson in `material` the outputs of a recorded run. Yields news for the user."""
+    lessons = material.notebooks
+    folders = _folders(material, site)
+    to_do = {name: one for name, one in folders.items() if not (one / _OUTPUTS).exists()}
+    explorers = {name: sum(map(looks_like_explorer, lessons[name].cells)) for name in to_do}
+    runs = {to_do[name]: name for name in sorted(to_do, key=lambda name: -explorers[name])}
+    with _progress(list(runs), sum(explorers.values())):
+        jobs = (
+            joblib.delayed(_run)(lessons[name], (material.folder / name).parent, folder)
+            for folder, name in runs.items()
+        )
+        in_parallel = joblib.Parallel(min(joblib.cpu_count(), _MOST_KERNELS), batch_size=1)
+        failures = dict(zip(runs, in_parallel(jobs), strict=True))
+    for name, folder in folders.items():
+        if failure := failures.get(folder):
+            yield f"Left out the sliders of {name}, which stopped at {failure}"
+            continue
+        if name in to_do:
+            yield f"Recorded {name}"
+        outputs = nbformat.from_dict(json.loads((folder / _OUTPUTS).read_bytes()))
+        for cell, of_cell in zip(_code(lessons[name]), outputs, strict=True):
+            cell.outputs = of_cell
+            for metadata in (output.get("metadata", {}) for output in of_cell):
+                yield from (f"In {name}, {remark}" for remark in metadata.get("remarks", []))
+
+
+def forget_other_recordings(material: Material, site: Path) -> None:
+    """Those of today's lessons stay even in an export without sliders, for the next one with."""
+    current = _folders(material, site).values()
+    for folder in (site / _RECORDINGS).glob("[0-9a-f]" * 16):
+        if folder not in current:
+            shutil.rmtree(folder)
+
+
+def _folders(material: Material, site: Path) -> dict[Path, Path]:
+    folders = {}
+    for name, notebook in material.notebooks.items():
+        if _code(notebook) and not is_homework(notebook):
+            cells = [(cell.source, _settings(cell)) for cell in _code(notebook)]
+            digest = hashlib.sha256(_engine() + json.dumps(cells).encode())
+            for used in used_by_code(material, name):
+                digest.update((material.folder / used).read_bytes())
+            folders[name] = site / _RECORDINGS / digest.hexdigest()[:16]
+    return folders
+
+
+@cache
+def _engine() -> bytes:
+    """Changes with the code, data and libraries that draw a picture."""
+    package = Path(__file__).parents[2]
+    modules = [one for one in package.rglob("*.py") if not one.is_relative_to(package / "course")]
+    paths = [
+        *modules,
+        Path(__file__).with_name("recorder.py"),
+        *course_folder("data").glob("*.csv"),
+    ]
+    libraries = [version(name) for name in ("numpy", "scipy", "matplotlib", "scikit-learn")]
+    content = b"".join(path.read_bytes() for path in sorted(paths))
+    return hashlib.sha256(content + " ".join(libraries).encode()).digest()
+
+
+def _code(notebook: NotebookNode) -> list[NotebookNode]:
+    return [cell for cell in notebook.cells if cell.cell_type == "code"]
+
+
+def _settings(cell: NotebookNode) -> str:
+    return json.dumps(cell.metadata.get("eslhelpers", {}).get("settings", []))
+
+
+def _run(lesson: NotebookNode, working_folder: Path, folder: Path) -> str | None:
+    """Run a lesson in a kernel of its own. Returns the error that stopped it, if any."""
+    cells = []
+    for number, cell in enumerate(deepcopy(_code(lesson))):
+        watch = _WATCH.format((str(folder / str(number)), _settings(cell)))
+        cells += [nbformat.v4.new_code_cell(watch), cell]
+    client = NotebookClient(
+        nbformat.from_dict(nbformat.v4.new_notebook() | {"cells": cells}),
+        kernel_name="python3",
+        coalesce_streams=True,
+        store_widget_state=False,
+        resources={"metadata": {"path": working_folder}},
+    )
+    client.create_kernel_manager().kernel_spec_manager.kernel_dirs = []  # so: this very Python
+    try:
+        ran = client.execute(env=os.environ | _KERNEL_ENVIRONMENT, stderr=subprocess.DEVNULL)
+    except CellExecutionError as error:
+        return f"{error.ename}: {' '.join(error.evalue.split())}"
+    except DeadKernelError:
+        return "a cell that killed its kernel"
+    outputs = [[one for one in cell.outputs if one.get("name") != "stderr"] for cell in ran.cells]
+    write_whole(folder / _OUTPUTS, json.dumps(outputs[1::2]).encode())
+    return None
+
+
+@contextmanager
+def _progress(folders: list[Path], explorers: int) -> Iterator[None]:
+    """The kernels are other processes, so the bar counts the files that they have written."""
+    finished = threading.Event()
+
+    def count(pattern: str) -> int:
+        return sum(1 for folder in folders for _ in folder.glob(pattern))
+
+    def watch() -> None:
+        with progress_bar(explorers, "Recording explorers") as bar:
+            while not finished.wait(1):
+                bar.set_postfix_str(f"{count('*/*.webp')} pictures", refresh=False)
+                bar.update(min(count("*/*.json"), explorers) - bar.n)
+                bar.miniters = 0  # or tqdm waits for the next explorer before it draws again
+
+    watcher = threading.Thread(target=watch)
+    watcher.start()
+    try:
+        yield
+    finally:
+        finished.set()
+        watcher.join()

@@ -1,0 +1,163 @@
+"""Recorded explorers in the browser, with no kernel."""
+
+import pytest
+from playwright.sync_api import expect
+
+from eslhelpers.course.site.export import export_course
+from tests.course.lecturer import EXPLORER, explorer_cell, write
+from tools.lab import PATIENCE_SECONDS
+from tools.static_site import host, visit
+
+POINTER = """
+from eslhelpers.explore._engine import Pointer
+
+def square(ax):
+    ax.set(xlim=(0, 4), ylim=(0, 2))
+
+def pointed(**more):
+    controls = {"x": explore.slider("x", 0, 0, 4), "y": explore.slider("y", 0, 0, 2)}
+    layers = [square, lambda ax, x, y: {"at": f"{x},{y}"}]
+    return explore.Explorer("A point.", controls, layers, _pointer=Pointer("x", "y", **more))
+
+display(pointed(), pointed(click=print))
+"""
+# The bar's height in the picture that is on the page, in the units of k.
+BAR = """async image => {
+    await image.decode();
+    const canvas = new OffscreenCanvas(960, 440).getContext("2d");
+    canvas.drawImage(image, 0, 0, 960, 440);
+    const {data} = canvas.getImageData(270, 0, 1, 440);
+    return data.filter((red, i) => i % 4 === 0 && Math.abs(red - data[i + 2]) > 128).length / 3.18;
+}"""
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("sliders")
+    write(folder / "mine/a.ipynb", "# Bars", explorer_cell(EXPLORER, {"k": 47, "n": 100}), POINTER)
+    list(export_course(folder / "mine", folder / "course", sliders=True))
+    return folder / "course"
+
+
+@pytest.fixture(scope="module")
+def address(site):
+    with host(site) as address:
+        yield address + "a.html"
+
+
+@pytest.fixture
+def page(browser, address):
+    page = browser.new_page(viewport={"width": 390, "height": 844}, has_touch=True)
+    errors = []
+    page.on("pageerror", lambda error: errors.append(error))
+    visit(page, address)
+    yield page
+    page.close()
+    assert errors == []
+
+
+def shown(page):
+    """k, n and the sample, once it is checked that controls, readout and picture agree."""
+    figure = page.locator("#bars")
+    expect(figure).to_have_attribute("aria-busy", "false", timeout=PATIENCE_SECONDS * 1000)
+    k, n, sample = (int(text.split()[0]) for text in figure.locator("output").all_inner_texts())
+    colour = figure.get_by_label("colour").input_value()
+    assert figure.locator(".esl-readout b").all_inner_texts() == [
+        f"{k * n}",
+        colour,
+        f"{sample - 1}",
+    ]
+    assert figure.locator("img").first.evaluate(BAR) == pytest.approx(k, abs=0.8)
+    return k, n, sample
+
+
+def slider(page, name):
+    return page.locator("#bars").get_by_role("slider", name=name)
+
+
+def drag(page, target, *shares):
+    target.scroll_into_view_if_needed()
+    box = target.bounding_box()
+    for number, (across, down) in enumerate(shares):
+        page.mouse.move(box["x"] + across * box["width"], box["y"] + down * box["height"], steps=5)
+        if number == 0:
+            page.mouse.down()
+    page.mouse.up()
+
+
+def test_a_fast_drag_ends_on_the_right_picture_though_pictures_come_out_of_order(page):
+    held = []
+    page.route("**/*.webp", lambda route: held.append(route))
+    drag(page, slider(page, "n"), (0.1, 0.5), (0.99, 0.5))
+    assert page.locator("#bars output").nth(1).inner_text() == "20"  # as is the picture, still
+    for route in reversed(held):
+        route.continue_()
+    page.unroute("**/*.webp")
+    assert shown(page) == (5, 100, 1)
+
+
+def test_a_setting_is_reached_by_its_sliders_and_a_limit_gives_back(page):
+    slider(page, "n").press("End")
+    for _ in range(40):
+        if shown(page)[0] < 47:
+            slider(page, "k").press("ArrowRight")
+    assert shown(page) == (47, 100, 1)
+    slider(page, "n").press("Home")
+    assert shown(page) == (10, 10, 1)
+    slider(page, "n").press("End")
+    assert shown(page) == (47, 100, 1)
+
+
+def test_a_combination_that_was_not_recorded_is_not_faked(page):
+    slider(page, "k").press("ArrowRight")
+    assert shown(page)[0] > 5
+    page.get_by_label("colour").select_option("blue")
+    assert shown(page) == (5, 20, 1)
+    assert "Now k = 5" in page.locator("#bars .esl-note").inner_text()
+
+
+def test_new_samples_and_an_address_that_gives_the_same_picture(page):
+    page.get_by_label("Go to").select_option("k = 47, n = 100")
+    samples = []
+    for _ in range(7):
+        page.get_by_text("New sample", exact=True).tap()
+        samples.append(shown(page)[2])
+    assert samples == [2, 3, 4, 5, 1, 2, 3]
+    page.wait_for_url("**/a.html?bars.k=47&bars.n=100&bars.colour=red&bars.sample=3#bars")
+    shared = page.url
+    page.locator("#bars").get_by_text("Reset").tap()
+    assert shown(page) == (5, 20, 1)
+    visit(page, shared.replace("k=47", "k=46.5"))
+    assert shown(page) == (5, 20, 1)
+    assert "not recorded" in page.locator("#bars .esl-note").inner_text()
+    visit(page, shared)
+    assert shown(page) == (47, 100, 3)
+
+
+def test_a_picture_that_fails_to_load_leaves_the_controls_true(page):
+    page.route("**/*.webp", lambda route: route.abort())
+    before = slider(page, "n").input_value()
+    slider(page, "n").press("End")
+    assert shown(page) == (5, 20, 1)
+    assert slider(page, "n").input_value() == before
+    page.unroute("**/*.webp")
+
+
+def test_a_point_follows_the_pointer_and_an_explorer_of_clicks_says_how_to_run_it(page):
+    _, dragged, clicked = page.locator(".esl-still").all()
+    drag(page, dragged.locator(".esl-pad"), (0.1, 0.9), (0.75, 0.05))
+    expect(dragged.locator(".esl-readout")).to_have_text("at 3,2", timeout=PATIENCE_SECONDS * 1000)
+    assert "run it in JupyterLab" in clicked.locator("figcaption").inner_text()
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+
+
+@pytest.mark.parametrize("scripts", [True, False])
+def test_from_disk_it_plays_and_without_javascript_the_still_remains(browser, site, scripts):
+    with browser.new_context(offline=True, java_script_enabled=scripts) as context:
+        page = context.new_page()
+        page.goto((site / "a.html").as_uri())
+        expect(page.get_by_alt_text("A bar of height k.")).to_be_visible()
+        assert slider(page, "n").count() == scripts
+        if scripts:
+            slider(page, "n").press("End")
+            page.wait_for_url("**/a.html?bars.k=5&bars.n=100*", timeout=PATIENCE_SECONDS * 1000)
