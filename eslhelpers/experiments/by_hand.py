@@ -60,7 +60,7 @@ def both_classifiers(X: Array, y: Array, k: int, grid: Array) -> tuple[Array, Ar
     scores[:, line.classes_] = line.predict_indicators(grid)
     scores[:, 0] += 1e-12  # a tie goes to class 0
     errors = {
-        f"{name} training error": np.mean(model.predict(X) != y)
-        for name, model in [("k-NN", knn), ("least squares", line)]
+        "k-NN training error": np.mean(knn.predict(X) != y),
+        "least squares training error": np.mean(line.predict(X) != y),
     }
     return knn.predict(grid), scores, errors

@@ -171,17 +171,8 @@ def sketch(
     the cursor (x1, x2) with the arrow keys and press Enter. `label` is the class that is added.
     """
     if X is None and y is None:
-        X = [
-            [-2, -1],
-            [-1.6, 0.4],
-            [-1, -1.8],
-            [-0.6, -0.4],
-            [0.8, 1.6],
-            [1, 0],
-            [1.8, 1],
-            [2, -0.6],
-        ]
-        y = [0, 0, 0, 0, 1, 1, 1, 1]
+        cluster = np.array([[-2, -1], [-1.6, 0.4], [-1, -1.8], [-0.6, -0.4]])
+        X, y = np.vstack([cluster, [[0.8, 1.6], [1, 0], [1.8, 1], [2, -0.6]]]), np.repeat([0, 1], 4)
     if X is None or y is None:
         raise ValueError("Pass both X (two columns) and y (0 or 1 for each row).")
     first = _as_rows(X, y)

@@ -77,14 +77,15 @@ def stack(ax: Axes, x: ArrayLike, parts: Array, colours: Mapping[str, str]) -> N
 
 def mark(ax: Axes, x: float, *ys: float, color: str = plots.BLACK) -> None:
     """Where the slider stands on a curve. A value off the chart is an arrowhead at its edge."""
-    (low, high), look = ax.get_ylim(), {"color": color, "markeredgecolor": "white", "zorder": 5}
+    low, high = ax.get_ylim()
+    look: Style = {"color": color, "markeredgecolor": "white", "zorder": 5}
     ax.plot([x, x], [low, high], color=plots.GREY, linewidth=1.2)
     if inside := [y for y in ys if low <= y <= high]:
         ax.plot([x] * len(inside), inside, "o", markersize=10, label="here", **look)
     for y in (y for y in ys if y < low or y > high):
         edge, arrowhead, inward = (high, "^", -1) if y > high else (low, "v", 1)
         ax.plot(x, edge, arrowhead, markersize=14, clip_on=False, label="off the chart", **look)
-        place = {"xytext": (-12, 11 * inward), "textcoords": "offset points"}
+        place: Style = {"xytext": (-12, 11 * inward), "textcoords": "offset points"}
         box = {"facecolor": "white", "edgecolor": "none", "pad": 1}
         ax.annotate(f"{y:.3g}", (x, edge), **place, ha="right", va="center", size=13, bbox=box)
 

@@ -60,8 +60,8 @@ class Sweep:
 
     def _key(self, values: Mapping[str, Any], drawn: bool) -> Hashable:
         """An option may be unhashable, but its control keeps it alive, so its id will do."""
-        given = [values[name] for name in [*self._controls, "seed"]]
-        return drawn, *((type(one), one) if np.isscalar(one) else id(one) for one in given)
+        given: list[Any] = [values[name] for name in [*self._controls, "seed"]]
+        return drawn, *(repr(one) if np.isscalar(one) else id(one) for one in given)
 
     def _curve_keys(self, values: Mapping[str, Any]) -> list[Hashable]:
         return [self._key({**values, self._first: one}, drawn=False) for one in self._axis.values]
@@ -115,7 +115,7 @@ class Sweep:
             where = ", ".join(f"{name}={values[name]}" for name in self._controls)
             cause = f"{type(outcome).__name__}: {outcome}"
             text = textwrap.fill(f"The model fails at {where}. {cause}", 36, max_lines=10)
-            look = {"ha": "center", "va": "center", "size": 13, "backgroundcolor": "white"}
+            look: Style = {"ha": "center", "va": "center", "size": 13, "backgroundcolor": "white"}
             left.text(0.5, 0.5, text, transform=left.transAxes, parse_math=False, **look)
             return {"the model fails here": textwrap.shorten(cause, 300)}
         picture(left, outcome.picture, values["n"], values["seed"])

@@ -8,7 +8,8 @@ from ._search import TIED, Neighbours, NeighbourSearch
 
 def knn_path(X: Array, y: Array, queries: Array, ks: Array) -> Array:
     """`KNNRegressor.predict_path` without its checks, which outlast a small fit."""
-    return all_k(NeighbourSearch(X, y[None]), queries, ks, None)
+    search = NeighbourSearch(np.asarray(X, float), np.asarray(y, float)[None])
+    return all_k(search, queries, ks, None)
 
 
 def all_k(search: NeighbourSearch, queries: Array, ks: Array, classes: Array | None) -> Array:

@@ -43,7 +43,7 @@ class MixturePopulation:
         if variances.shape not in [(), (classes,)] or not positive.all():
             raise ValueError(
                 f"variance must be finite and above 0: one number, or one for each of the "
-                f"{classes} classes; got {variance}."
+                f"{classes} classes; got {variances}."
             )
         self.variance: Any = variances if variances.shape else variance
         self.priors = np.full(classes, 1 / classes) if priors is None else np.array(priors, float)

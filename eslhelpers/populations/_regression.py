@@ -22,7 +22,7 @@ class RegressionPopulation:
     inputs:   `inputs(n, rng)` draws X, of shape (n, p). Without it X is uniform on [low, high]ᵖ.
     """
 
-    inputs = None  # for populations pickled before it existed
+    inputs: Any = None  # for populations pickled before it existed
 
     def __init__(
         self,

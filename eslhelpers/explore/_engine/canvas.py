@@ -170,7 +170,11 @@ class Canvas:
         """The first panel's `box` (in shares), and its x and y at the picture's edges."""
         corners = self._figure.axes[0].transData.inverted().transform([[0, 0], [WIDTH, HEIGHT]])
         box = self._figure.axes[0].get_position().extents
-        return {"xs": corners[:, 0].tolist(), "ys": corners[:, 1].tolist(), "box": box.tolist()}
+        return {
+            "xs": corners[:, 0].tolist(),
+            "ys": corners[:, 1].tolist(),
+            "box": [*map(float, box)],
+        }
 
     def close(self) -> None:
         """Free the pixels and the layers' samples now: in a reference cycle they would linger."""

@@ -11,7 +11,7 @@ from typing import Any
 import ipywidgets as widgets
 import numpy as np
 
-from ..._validation import count
+from ..._validation import Array, count
 
 _MOST_STOPS = 101  # the track gives each of these over two pixels
 
@@ -92,6 +92,7 @@ def describe(control: widgets.Widget) -> dict[str, Any]:
 @lru_cache(maxsize=256)
 def _stops(low: float, high: float, step: float) -> list[float]:
     """Every step if there are few. Otherwise round numbers: close at first, then further apart."""
+    inner: Array
     steps = (high - low) / step
     if steps < _MOST_STOPS:
         inner = low + step * np.arange(steps)

@@ -1,0 +1,120 @@
+"""Imports point down the layers, and a private name stays in its folder."""
+
+import ast
+from importlib.util import resolve_name
+from pathlib import Path
+
+import pytest
+
+PACKAGE = Path(__file__).parents[1] / "eslhelpers"
+LAYERS = [  # from the bottom; a module may import from its own place and from lower rows
+    {"_validation", "_files", "_progress", "_resources"},
+    {"models", "populations"},
+    {"datasets", "book"},
+    {"experiments", "tables"},
+    {"_palette", "_alt_text"},
+    {"plots"},
+    {"explore"},
+    {"checks"},
+    {"course"},
+    {"__init__", "__main__", "_old_pickles", "_cli"},
+]
+HEIGHT = {name: height for height, row in enumerate(LAYERS) for name in row}
+STATISTICS = {"models", "populations", "datasets", "book", "experiments", "tables"}
+KNOWS_NOTHING_OF = {
+    **dict.fromkeys(STATISTICS, {"matplotlib", "ipywidgets", "anywidget"}),
+    "plots": STATISTICS | {"ipywidgets", "anywidget", "sklearn"},
+    "explore": {"scipy"},
+    "course": STATISTICS,
+    "checks": STATISTICS,
+}
+
+
+def is_private(name):
+    return name.startswith("_") and not name.endswith("__")
+
+
+def used_names(tree, package):
+    """Each dotted name that is imported, or reached as an attribute of what is."""
+    bound = {}
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            module = resolve_name("." * node.level + (node.module or ""), package)
+            for alias in node.names:
+                bound[alias.asname or alias.name] = f"{module}.{alias.name}"
+                yield f"{module}.{alias.name}"
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Attribute) and getattr(node.value, "id", None) in bound:
+            yield f"{bound[node.value.id]}.{node.attr}"
+
+
+def private_attributes(tree):
+    """Those that the code defines, and those that it takes from an object other than self."""
+    defined, taken = set(), set()
+    for node in ast.walk(tree):
+        if isinstance(node, ast.FunctionDef):
+            defined.add(node.name)
+        elif isinstance(node, ast.Attribute) and is_private(node.attr):
+            if getattr(node.value, "id", None) != "self":
+                taken.add(node.attr)
+            elif isinstance(node.ctx, ast.Store):
+                defined.add(node.attr)
+    return defined, taken
+
+
+def faults(source, path):
+    folder = ["eslhelpers", *path.split("/")[:-1]]
+    own = path.split("/")[0].removesuffix(".py")
+    for name in used_names(ast.parse(source), ".".join(folder)):
+        parts = name.split(".")
+        ours = parts[0] == "eslhelpers" and len(parts) > 1
+        target = parts[ours]
+        if ours and target != own and HEIGHT.get(target, len(LAYERS)) >= HEIGHT[own] < 9:
+            yield f"{name} is not below {own}"
+        if target in KNOWS_NOTHING_OF.get(own, ()):
+            yield f"{own} must know nothing of {target}"
+        for place in (place for place, part in enumerate(parts) if is_private(part)):
+            holder = parts[:place]
+            if not PACKAGE.parent.joinpath(*holder).is_dir():  # a name inside a module
+                reachable = holder[:-1] == folder
+            else:
+                reachable = holder == folder[:place]
+            if not (ours and reachable):
+                yield f"{name} is private"
+
+
+FILES = sorted(path.relative_to(PACKAGE).as_posix() for path in PACKAGE.rglob("*.py"))
+
+
+def read(path):
+    return (PACKAGE / path).read_text(encoding="utf-8")
+
+
+def test_imports():
+    assert [(path, fault) for path in FILES for fault in faults(read(path), path)] == []
+
+
+def test_an_objects_private_attributes_are_used_only_in_the_folder_that_defines_them():
+    found = {path: private_attributes(ast.parse(read(path))) for path in FILES}
+    for path, (_, taken) in found.items():
+        beside = [found[other][0] for other in FILES if Path(other).parent == Path(path).parent]
+        assert taken - {"_replace", "_asdict"} - set().union(*beside) == set(), path
+
+
+@pytest.mark.parametrize(
+    ("path", "source"),
+    [
+        ("models/_knn.py", "from ..experiments import bias_variance"),
+        ("experiments/wave.py", "import eslhelpers.plots"),
+        ("experiments/wave.py", "import matplotlib.pyplot"),
+        ("plots.py", "from .models import LeastSquares"),
+        ("explore/_epe.py", "from ..experiments._shortcuts.lattice import Lattice"),
+        ("explore/_epe.py", "from .. import plots\nplots._square"),
+        ("tables/_compare.py", "from ..models._knn import KNNRegressor"),
+        ("tables/_compare.py", "from sklearn.utils._param_validation import Interval"),
+    ],
+)
+def test_a_breach_is_noticed(path, source):
+    assert list(faults(source, path))

@@ -1,0 +1,37 @@
+"""What commit d7328b9 pickled still opens, and gives the numbers that it gave then."""
+
+import dataclasses
+import pickle
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import eslhelpers as esl
+
+pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
+
+
+@pytest.fixture
+def stored():
+    return pickle.loads((Path(__file__).parent / "released" / "pickles.pickle").read_bytes())
+
+
+def test_estimators(stored):
+    for model, predictions in stored["predictions"]:
+        assert type(model) is getattr(esl, type(model).__name__)
+        for one in (model, pickle.loads(pickle.dumps(model))):
+            assert one.predict(stored["queries"]).tolist() == pytest.approx(predictions.tolist())
+    assert stored["unfitted"].fit(np.eye(7), range(7)).predict(np.eye(7)) == pytest.approx(3)
+    assert stored["functions"] == [esl.compare, esl.load_mixture, esl.bias_variance]
+
+
+def test_populations_and_results(stored):
+    for population, sample in stored["samples"]:
+        assert np.column_stack(population.sample(5, 1)) == pytest.approx(np.column_stack(sample))
+    (mixture, _), (line, _) = stored["samples"]
+    assert mixture.bayes_risk() == pytest.approx(stored["bayes risk"])
+    now = esl.bias_variance(esl.KNNRegressor(3), line, 20, [[0.2], [0.9]], 30)
+    then = stored["decomposition"]
+    assert np.array(dataclasses.astuple(now)) == pytest.approx(np.array(dataclasses.astuple(then)))
+    assert "at the given points" in repr(then)
