@@ -20,12 +20,13 @@ from eslhelpers import explore
 """
 # Both clocks are the page's own, so the time that Playwright takes to press a key is left out.
 _ARM = """cell => {
-    const old = cell.querySelector("img")?.src;
+    const picture = () => cell.querySelector("img:not(.esl-still img)");
+    const old = picture()?.src;
     let pressed;
     addEventListener("keydown", event => { pressed = event.timeStamp }, {capture: true});
     window.took = new Promise(resolve => {
         const watcher = new MutationObserver(async () => {
-            const image = cell.querySelector("img");
+            const image = picture();
             if (!image?.src || image.src === old) return;
             watcher.disconnect();
             await image.decode();

@@ -17,7 +17,7 @@ ROUNDS = 5
 def browser_seconds(page: Bench, move: Move) -> float:
     page.show(f"explore.{move.explorer}(**{move.start!r})")
     if move.control == NEW_SAMPLE:
-        return page.step(page.cell.get_by_text(NEW_SAMPLE), "Enter", move.most_steps)
+        return page.step(page.cell.get_by_role("button", name=NEW_SAMPLE), "Enter", move.most_steps)
     explorer = move.make()
     control, values = explorer.controls[move.control], move.values(explorer)
     sliders = [one for one in explorer.controls.values() if hasattr(one, "step")]

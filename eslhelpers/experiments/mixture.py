@@ -1,5 +1,6 @@
 """Lesson 2 in the plane: k-NN and least squares between two classes, with their true risks."""
 
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,7 +9,7 @@ from numpy.typing import ArrayLike
 from .._validation import Array, points
 from ..models import KNNClassifier, LeastSquaresClassifier
 from ..populations import MixturePopulation, balanced_sample
-from ._shortcuts.lattice import Lattice
+from ._shortcuts.lattice import Lattice, lattice_side
 
 MAX_N = 1000
 
@@ -48,16 +49,18 @@ class MixtureFits:
             raise ValueError(
                 "The population must have two classes. Use explore.classifier for more."
             )
-        self._lattice = Lattice(population)
-        self.grid, self.first_n = self._lattice.grid, self._samples.first_n
-        self.posterior, self.bayes_risk = population.posterior(self.grid), population.bayes_risk()
+        self._lattices = cache(partial(Lattice, population))
+        self.grid, self.first_n = self._lattices(lattice_side(10)).grid, self._samples.first_n
+        self.bayes_boundary = self.grid, population.posterior(self.grid)
+        self.bayes_risk = population.bayes_risk()
 
     def draw(self, n: int, seed: int) -> None:
         """Make `X` and `y` this sample, and fit it."""
         self.X, self.y = self._samples.first(n, seed)
         path = KNNClassifier(1).fit(self.X, self.y).predict_path(self.X, np.arange(1, n + 1))
         self._training = np.mean(path != self.y, axis=1)
-        self._on_lattice = self._lattice.fit(self.X, self.y)
+        self._lattice = self._lattices(lattice_side(n))
+        self.grid, self._on_lattice = self._lattice.grid, self._lattice.fit(self.X, self.y)
 
     def knn(self, ks: Array) -> Errors:
         leads, risks = self._on_lattice(ks)
@@ -67,7 +70,7 @@ class MixtureFits:
         fits = LeastSquaresClassifier().fit(self.X, self.y)
         if len(fits.classes_) == 1:
             return self._samples.population.risk(fits)
-        return float(self._lattice.risks(np.diff(fits.predict_indicators(self.grid)))[0])
+        return float(self._lattice.risks(np.diff(fits.predict_indicators(self.grid)).T)[0])
 
 
 def _classes_in_turn(X: ArrayLike, y: ArrayLike, classes: int) -> tuple[Array, Array]:

@@ -152,7 +152,7 @@ def _mixture_boundary(fits: MixtureFits, k: int | None, n: int | None, seed: int
         plots.frame(right, "n/k", "error rate", (0.9, 1.15 * MAX_N), (-0.015, 0.55), log="x")
         curves = {"k-NN risk": plots.TEST, "k-NN training": plots.TRAINING}
         plots.legend(right, curves | {"least squares risk": line, "Bayes risk": plots.TRUTH})
-        plots.boundary(left, fits.grid, fits.posterior, linewidth=1.5)
+        plots.boundary(left, *fits.bayes_boundary, linewidth=1.5)
         right.axhline(fits.bayes_risk, **plots.TRUTH)
         return {"Bayes risk": fits.bayes_risk}
 

@@ -1,11 +1,11 @@
 """Controls and pieces of picture that several lessons' explorers use."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from numpy.typing import ArrayLike
+from matplotlib.patches import Polygon
 
 from .. import plots
 from .._palette import OUTLINE, Style, class_style
@@ -66,11 +66,12 @@ def draw_band(ax: Axes, x: Array, error: Array, standard_error: Array) -> None:
     ax.fill_between(x, low, high, color=plots.RED, alpha=0.2, lw=0, label="± standard error")
 
 
-def stack(ax: Axes, x: ArrayLike, parts: Array, colours: Mapping[str, str]) -> None:
+def stack(ax: Axes, x: Array, parts: Array, colours: Iterable[str]) -> None:
     """Bands laid one on another, so that the top edge is the sum of the parts."""
     floor = np.zeros(np.shape(x))
-    for part, (label, colour) in zip(parts, colours.items(), strict=True):
-        ax.fill_between(x, floor, floor + part, facecolor=colour, linewidth=0, label=label)
+    for part, colour in zip(parts, colours, strict=True):
+        outline = np.column_stack([np.r_[x, x[::-1]], np.r_[floor, (floor + part)[::-1]]])
+        ax.add_artist(Polygon(outline, facecolor=colour, linewidth=0))  # quicker than fill_between
         floor = floor + part
     ax.plot(x, floor, **{**plots.TOTAL, "linewidth": 2}, label="expected test error")
 

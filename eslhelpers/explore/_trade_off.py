@@ -45,7 +45,7 @@ def bias_variance(
 
     def bands(left: Axes, right: Axes, n: int, noise: float, seed: int) -> None:
         ks = spread_of_ks(n, 28)
-        stack(right, ks, repeated(n, seed).bands(ks, noise), colours)
+        stack(right, ks, repeated(n, seed).bands(ks, noise), colours.values())
 
     def here(left: Axes, right: Axes, k: int, n: int, noise: float, seed: int) -> Readout:
         fits, places = repeated(n, seed), X_GRID[1::3]

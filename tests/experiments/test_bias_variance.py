@@ -9,6 +9,7 @@ from sklearn.tree import ExtraTreeRegressor
 
 import eslhelpers as esl
 from eslhelpers import _progress
+from eslhelpers.experiments import _bias_variance
 
 LINE = esl.RegressionPopulation(lambda X: 3 * X[:, 0], noise_sd=2)
 AT = np.array([[0.0], [0.5]])
@@ -30,6 +31,32 @@ def test_the_sample_mean_has_its_textbook_decomposition():
 def test_standard_errors_match_the_spread_between_runs():
     runs = [esl.bias_variance_path([8], LINE, 10, [[0.9]], 50, seed) for seed in range(100)]
     for name in ["bias2", "variance", "epe"]:
+        spread = np.std([getattr(run, name) for run in runs], ddof=1)
+        claimed = np.sqrt(np.mean([getattr(run, f"{name}_se") ** 2 for run in runs]))
+        assert claimed / spread == pytest.approx(1, abs=4 / np.sqrt(2 * len(runs)))
+
+
+def test_everywhere_shows_what_shrinkage_costs_and_the_result_says_where_it_was_measured():
+    plane = esl.RegressionPopulation(lambda X: 2 * X.sum(axis=1), p=5)
+    centre, average = (
+        esl.bias_variance(DummyRegressor(), plane, at=at, repeats=60) for at in (None, "everywhere")
+    )
+    assert fields(average).shape == (9, 1) and centre.epe < 1.2
+    variance = (1 + 20 / 3) / 100
+    assert abs(average.variance - variance) < 4 * average.variance_se
+    assert abs(average.epe - (1 + 20 / 3 + variance)) < 4 * average.epe_se < 1
+    assert "at the centre only, x = [0 0 0 0 0]" in repr(centre)
+    assert "averaged over X" in repr(average)
+
+
+@pytest.mark.parametrize("slope", [0.3, 30])  # the training sets dominate, then the test points
+def test_everywheres_standard_errors_match_the_spread_between_runs(slope, monkeypatch):
+    monkeypatch.setattr(_bias_variance, "_TEST_POINTS", 100)
+    population = esl.RegressionPopulation(lambda X: slope * X[:, 0], 1, lambda X: 1 + X[:, 0])
+    runs = [
+        esl.bias_variance_path([9], population, 10, "everywhere", 40, seed) for seed in range(80)
+    ]
+    for name in ["noise", "variance", "epe"] + ["bias2"] * (slope > 1):
         spread = np.std([getattr(run, name) for run in runs], ddof=1)
         claimed = np.sqrt(np.mean([getattr(run, f"{name}_se") ** 2 for run in runs]))
         assert claimed / spread == pytest.approx(1, abs=4 / np.sqrt(2 * len(runs)))
@@ -72,6 +99,7 @@ def test_progress_shows_only_on_a_long_run(monkeypatch, capsys):
         ({"n": 10**9}, "the limit is"),
         ({"n": 3}, "k = 5 is more than"),
         ({"repeats": 1}, "repeats must be a whole number, at least 2"),
+        ({"at": "all"}, "everywhere"),
         ({"at": [[0, 0]]}, "2 columns"),
         ({"at": [[np.nan]]}, "at contains NaN"),
     ],

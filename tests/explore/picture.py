@@ -3,6 +3,7 @@
 import numpy as np
 from matplotlib.colors import to_rgb
 from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
 
 LEFT, RIGHT = 0, 1
 
@@ -43,8 +44,8 @@ class Picture:
     def band(self, panel, label):
         """The x of a filled band, and its lower and upper edges there."""
         colour = to_rgb(self._key(panel, label).get_facecolor())
-        bands = self.axes[panel].collections
-        (band,) = (one for one in bands if to_rgb(one.get_facecolor()[0]) == colour)
+        areas = [*self.axes[panel].collections, *self.axes[panel].patches]
+        (band,) = (one for one in areas if to_rgb(np.ravel(one.get_facecolor())) == colour)
         return edges(band)
 
     def marks(self, panel):
@@ -69,7 +70,7 @@ class Picture:
 
 
 def edges(band):
-    x, y = band.get_paths()[0].vertices.T
+    x, y = (band.get_path() if isinstance(band, Patch) else band.get_paths()[0]).vertices.T
     places = np.unique(x)
     return places, *np.transpose([(y[x == one].min(), y[x == one].max()) for one in places])
 

@@ -98,3 +98,20 @@ def test_bad_k(make, k, message):
         make(k).fit(X, y)
     with pytest.raises(ValueError, match=message):
         make(1).fit(X, y).predict_path(X, [1, k])
+
+
+@pytest.mark.parametrize("p", [2, 12])
+def test_the_work_for_a_query_does_not_grow_with_the_size_of_a_tie(p):
+    def places_visited(n):
+        rng = np.random.default_rng(0)
+        X, queries = rng.integers(5, size=(n, 2)).repeat(p // 2, 1), rng.uniform(0, 4, (200, p))
+        search = esl.KNNClassifier(5).fit(X, rng.integers(2, size=n))._search
+        return sum(near.distances.size for near in search.nearest(queries, 5))
+
+    assert places_visited(20_000) == places_visited(2_000) <= 25 * 200
+
+
+def test_shares_past_the_limit_are_refused_at_once():
+    model = esl.KNNClassifier(1).fit(np.arange(2000)[:, None], np.arange(2000) // 2)
+    with pytest.raises(ValueError, match="the limit is 100,000,000"):
+        model.predict_proba(np.zeros((100_001, 1)))

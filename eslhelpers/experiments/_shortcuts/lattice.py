@@ -3,17 +3,24 @@
 from collections.abc import Callable
 
 import numpy as np
-from scipy import ndimage, sparse
+from scipy import ndimage
 
 from ..._validation import Array
 from ...models import KNNClassifier
 from ...populations import MixturePopulation, quadrature
 
-_SIDE = 141
 _FAR = 1e12  # stands for the distance to a neighbour that a class does not have
-_NEGLIGIBLE = 1e-4  # of the risk: the lightest nodes are left out, up to this much together
+_PARTS = 4  # of a cell, each way
+_WITHIN = (np.arange(_PARTS) + 0.5) / _PARTS
+# Each column interpolates from a cell's four corners to the middle of one of its parts.
+_BILINEAR = np.kron(*[np.array([1 - _WITHIN, _WITHIN], np.float32)] * 2)
 
 Path = Callable[[Array], tuple[Array, Array]]
+
+
+def lattice_side(n: int) -> int:
+    """Fine enough that a risk is good to 0.001. More points make a more intricate boundary."""
+    return 105 if n <= 330 else 141 if n <= 600 else 175
 
 
 class Lattice:
@@ -22,19 +29,22 @@ class Lattice:
     lead, is continuous, so a coarse lattice places the boundary to well within a cell.
     """
 
-    def __init__(self, population: MixturePopulation) -> None:
-        self._population = population
+    def __init__(self, population: MixturePopulation, side: int) -> None:
+        self._population, self._side = population, side
         nodes, masses = quadrature(population)
-        ticks = [_ticks(column, masses.sum(axis=1)) for column in nodes.T]
+        ticks = [_ticks(column, masses.sum(axis=1), side) for column in nodes.T]
         self.grid = np.stack(np.meshgrid(*ticks), axis=-1).reshape(-1, 2)
 
-        cost_of_one = masses[:, 0] - masses[:, 1]
-        lightest_first = np.abs(cost_of_one).argsort()
-        dropped = np.searchsorted(np.abs(cost_of_one)[lightest_first].cumsum(), _NEGLIGIBLE)
-        kept = np.sort(lightest_first[dropped:])
-        self._risk_of_zero = masses[:, 1].sum() + cost_of_one[lightest_first[:dropped]].sum() / 2
-        self._cost_of_one = cost_of_one[kept].astype(np.float32)
-        self._to_nodes = _interpolation(ticks, nodes[kept])
+        # Each node of the population's quadrature counts in the part of a cell where it lies.
+        (column, across), (row, up) = (
+            np.divmod(np.interp(x, marks, np.linspace(0, _PARTS * (side - 1) - 1e-6, side)), _PARTS)
+            for x, marks in zip(nodes.T, ticks, strict=True)
+        )
+        parts = ((row * (side - 1) + column) * _PARTS + np.floor(up)) * _PARTS + np.floor(across)
+        size = ((side - 1) * _PARTS) ** 2
+        cost_of_one = np.bincount(parts.astype(int), masses[:, 0] - masses[:, 1], size)
+        self._cost_of_one = cost_of_one.reshape(-1, _PARTS**2).astype(np.float32)
+        self._cost_of_cell, self._risk_of_zero = self._cost_of_one.sum(axis=1), masses[:, 1].sum()
         self._room = np.empty((2, 0), np.float32)
 
     def fit(self, X: Array, y: Array) -> Path:
@@ -61,20 +71,29 @@ class Lattice:
         def path(ks: Array) -> tuple[Array, Array]:
             needed = ks // 2 + 1
             leads = nearest[0].take(ks - needed, axis=1) - nearest[1].take(needed - 1, axis=1)
-            return leads.T, self.risks(leads)
+            return leads.T, self.risks(leads.T)
 
         return path
 
     def risks(self, leads: Array) -> Array:
-        """For each column of leads over the grid, the risk of saying 1 where it is positive."""
+        """For each row of leads over the grid, the risk of saying 1 where it is positive."""
         # Interpolation blurs small islands away, which would flatter a small k. Sharpening first,
         # by as much as it blurs, cancels that.
-        square = leads.reshape(_SIDE, _SIDE, -1)
-        sharp = square.astype(np.float32)
-        sharp[1:-1] -= np.diff(square, 2, axis=0) / 12
+        square = np.ascontiguousarray(leads, np.float32).reshape(-1, self._side, self._side)
+        sharp = square.copy()
         sharp[:, 1:-1] -= np.diff(square, 2, axis=1) / 12
-        wins = self._to_nodes @ sharp.reshape(leads.shape)
-        return self._risk_of_zero + self._cost_of_one @ np.greater(wins, 0, out=wins)
+        sharp[..., 1:-1] -= np.diff(square, 2, axis=2) / 12
+        wins = (sharp > 0).view(np.uint8)
+        wins = wins[:, 1:] + wins[:, :-1]
+        corners_won = (wins[..., 1:] + wins[..., :-1]).reshape(len(leads), -1)
+
+        crossed = np.flatnonzero(corners_won % 4 > 0)
+        rule, cell = np.divmod(crossed, corners_won.shape[1])
+        first = rule * self._side**2 + cell + cell // (self._side - 1)
+        corners = sharp.take(first[:, None] + [0, 1, self._side, self._side + 1])
+        costs = np.einsum("ij,ij->i", corners @ _BILINEAR > 0, self._cost_of_one[cell])
+        whole_cells = (corners_won == 4) @ self._cost_of_cell
+        return self._risk_of_zero + whole_cells + np.bincount(rule, costs, len(leads))
 
     def _by_the_class(self, X: Array, y: Array) -> Path:
         """Where two classes stand at one place the lead is 0 over whole areas, and says nothing."""
@@ -88,24 +107,10 @@ def _shares_a_place(some: Array, others: Array) -> bool:
     return not set(map(tuple, some.tolist())).isdisjoint(map(tuple, others.tolist()))
 
 
-def _ticks(nodes: Array, masses: Array) -> Array:
+def _ticks(nodes: Array, masses: Array, side: int) -> Array:
     """Closest where the points crowd, since that is where a boundary has its detail."""
     crowd, edges = np.histogram(nodes, 400, weights=masses)
     first, last = np.searchsorted(crowd.cumsum(), [5e-5, 1 - 5e-5])
     crowd = ndimage.gaussian_filter1d(crowd, 3)[first : last + 1]
     passed = np.append(0, np.cumsum(crowd / crowd.mean() + 0.15))
-    return np.interp(np.linspace(0, passed[-1], _SIDE), passed, edges[first : last + 2])
-
-
-def _interpolation(ticks: list[Array], nodes: Array) -> sparse.csr_array:
-    """The matrix that takes values on the lattice to values at `nodes`, linearly in each cell."""
-    columns, rows = (
-        np.interp(x, marks, np.arange(_SIDE)).clip(max=_SIDE - 1.001)
-        for x, marks in zip(nodes.T, ticks, strict=True)
-    )
-    s, t = columns % 1, rows % 1
-    weights = np.column_stack([(1 - s) * (1 - t), s * (1 - t), (1 - s) * t, s * t])
-    corners = (rows.astype(int) * _SIDE + columns.astype(int))[:, None] + [0, 1, _SIDE, _SIDE + 1]
-    starts = np.arange(0, weights.size + 1, 4)
-    parts = weights.ravel().astype(np.float32), corners.ravel(), starts
-    return sparse.csr_array(parts, shape=(len(nodes), _SIDE**2))
+    return np.interp(np.linspace(0, passed[-1], side), passed, edges[first : last + 2])

@@ -145,7 +145,13 @@ class Canvas:
     def _frame(self) -> list[tuple]:
         """What is not an artist of its own, and so cannot be painted over the layers below."""
         return [
-            (ax.axis(), ax.get_xlabel(), ax.get_ylabel(), ax.get_aspect(), ax.get_facecolor())
+            (
+                ax.viewLim.bounds,
+                ax.get_xlabel(),
+                ax.get_ylabel(),
+                ax.get_aspect(),
+                ax.get_facecolor(),
+            )
             + tuple(
                 (axis.get_major_locator(), axis.get_major_formatter())
                 for axis in (ax.xaxis, ax.yaxis)

@@ -167,7 +167,8 @@ def snapshot(explorer: Explorer) -> dict[str, Any]:
     """All that the view shows once any slow work is done, as plain data. For the course site."""
     explorer._dashboard.finish()
     stage = explorer._view.stage
-    return stage.about | stage.frame | {"controls": stage.controls, "png": explorer.png}
+    shown = {name: stage.frame[name] for name in ("values", "readout", "error")}
+    return stage.about | shown | {"controls": stage.controls, "png": explorer.png}
 
 
 def _lines(dashboard: Dashboard) -> str:

@@ -246,10 +246,7 @@ function render({ model, el }) {
 
   function showFrame() {
     const frame = model.get("frame");
-    const old = image.src;
-    const source = URL.createObjectURL(new Blob([frame.png], { type: "image/png" }));
-    pictures.querySelectorAll("img").forEach((one) => (one.src = source));
-    URL.revokeObjectURL(old);
+    pictures.querySelectorAll("img").forEach((one) => (one.src = frame.source));
     requests.answered(frame.answered);
     if (frame.error) {
       const heading = make("b", {}, "The picture could not be updated.");
@@ -311,7 +308,6 @@ function render({ model, el }) {
     clearTimeout(resting);
     resized.disconnect();
     removeEventListener("resize", fitToScreen);
-    URL.revokeObjectURL(image.src);
   };
 }
 

@@ -1,5 +1,6 @@
 """The widget that shows a dashboard in the browser, where view.js draws it."""
 
+import base64
 import weakref
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -83,7 +84,8 @@ class View:
 
     def _frame(self, png: bytes, scale: float = 1) -> dict[str, Any]:
         return {
-            "png": png,
+            # A browser shows this a frame sooner than a blob, which it must fetch.
+            "source": f"data:image/png;base64,{base64.b64encode(png).decode()}",
             "width": WIDTH * scale,
             "values": {name: getattr(one, setting(one)) for name, one in self._ours.items()},
             "readout": self._dashboard.shown(),

@@ -8,7 +8,7 @@ from pytest import approx
 
 import eslhelpers as esl
 from eslhelpers.experiments._shortcuts.distance_table import Nearest, squared_distances
-from eslhelpers.experiments._shortcuts.lattice import Lattice
+from eslhelpers.experiments._shortcuts.lattice import Lattice, lattice_side
 from eslhelpers.experiments._shortcuts.nested_columns import nested_fits
 from eslhelpers.experiments._shortcuts.on_a_line import SortedSamples
 from eslhelpers.models import knn_path, share_path
@@ -85,7 +85,7 @@ def test_the_lattice(seed, n, fineness, far):
     population = esl.MixturePopulation(far * 1e6 + np.array([[[0, 0]], [[1, 0.5]]]), 0.5)
     X, y = balanced_sample(population, n, seed)
     X, ks = (X * fineness).round() / fineness, np.array([1, 2, 3 + seed % 7, n])
-    lattice, model = Lattice(population), esl.KNNClassifier(1).fit(X, y)
+    lattice, model = Lattice(population, lattice_side(n)), esl.KNNClassifier(1).fit(X, y)
     leads, risks = lattice.fit(X, y)(ks)
     clear = np.abs(leads) > 1e-6
     assert clear.mean() > 0.99
@@ -93,10 +93,10 @@ def test_the_lattice(seed, n, fineness, far):
     assert risks == approx(population.risk_path(model, ks), abs=1e-3)
 
 
-@pytest.mark.parametrize("n", [200, 1000])
+@pytest.mark.parametrize("n", [330, 1000])
 def test_the_lattices_risk_is_good_to_a_thousandth_at_the_smallest_ks(n):
     population = esl.load_mixture()[2]
-    lattice, ks = Lattice(population), np.arange(1, 6)
+    lattice, ks = Lattice(population, lattice_side(n)), np.arange(1, 6)
     for seed in (1, 2):
         X, y = balanced_sample(population, n, seed)
         expected = population.risk_path(esl.KNNClassifier().fit(X, y), ks)

@@ -1,13 +1,17 @@
 """The mechanism that all explorers share."""
 
+import base64
 import gc
+import io
 import threading
 import weakref
 from collections import Counter
 
 import ipywidgets
+import numpy as np
 import pytest
 from matplotlib.artist import Artist
+from PIL import Image
 
 from eslhelpers import explore
 from eslhelpers.explore._engine import explorer as _explorer
@@ -66,7 +70,7 @@ def test_the_buttons():
     first = explorer.png
     assert ask(explorer, "new sample", n=2)["values"] == {"k": 2, "n": 2}
     assert explorer.readout["seed"] == 1
-    assert ask(explorer, "reset")["png"] == first
+    assert base64.b64decode(ask(explorer, "reset")["source"].partition(",")[2]) == first
     assert (explorer.controls["k"].value, explorer.readout["seed"]) == (5, 0)
 
 
@@ -158,3 +162,110 @@ def test_threads_moving_one_explorer_leave_the_right_picture():
     for thread in threads:
         thread.join()
     assert explorer.png == explore.knn_regression(k=20, n=110).png
+
+
+def pixels(png):
+    return np.asarray(Image.open(io.BytesIO(png)).convert("RGB"), int)
+
+
+def test_a_limited_slider_returns_to_what_the_reader_chose():
+    explorer = small()
+    k, n = explorer.controls.values()
+    k.value = 8
+    for size, expected in [(2, 2), (5, 5), (9, 8)]:
+        n.value = size
+        assert k.value == expected
+    n.value, k.value, n.value = 3, 1, 9
+    assert k.value == 1
+    assert [ask(explorer, **move)["values"]["k"] for move in ({"k": 6}, {"n": 2}, {"n": 9})] == [
+        6,
+        2,
+        6,
+    ]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda ax, k: ax.set_title(f"k = {k}"),
+        lambda ax, k: k == 1 and ax.set_title("only at 1", loc="left"),
+        lambda ax, k: ax.set_xlabel(f"k = {k}"),
+        lambda ax, k: ax.set_xlim(0, k),
+        lambda ax, k: ax.figure.suptitle(f"k = {k}"),
+        lambda ax, k: ax.legend([f"k = {k}"]),
+        lambda ax, k: ax.plot([0, 1], [k / 2, 0], zorder=0, linewidth=9),
+    ],
+)
+def test_whatever_a_later_layer_does_is_shown_and_saved(change):
+    def frame(ax):
+        ax.plot([0, 1], linewidth=9)
+
+    def layer(ax, k):
+        change(ax, k)
+
+    explorer = explore.Explorer("A line", {"k": explore.slider("k", 1, 1, 2)}, [frame, layer])
+    first = explorer.png
+    for k in (2, 1):
+        explorer.controls["k"].value = k
+        assert (explorer.png == first) == (k == 1)
+        explorer.figure().savefig(whole := io.BytesIO(), format="png", dpi=100)
+        assert np.abs(pixels(whole.getvalue()) - pixels(explorer.png)).max() <= 2
+
+
+def test_a_control_may_hold_arrays_and_a_readout_text():
+    shapes = [("up", np.array([0, 1])), ("down", np.array([1, 0]))]
+    controls = {"y": explore.choice("shape", shapes[0][1], shapes)}
+    layers = [lambda ax: None, lambda ax, y: {"slope": "rising" if y[1] else "falling"}]
+    explorer = explore.Explorer("A line", controls, layers)
+    assert ask(explorer, y=1)["readout"] == [("slope", "falling")]
+    explorer.reset()
+    assert repr(explorer) == "slope: rising"
+
+
+def test_small_numbers_keep_their_digits():
+    controls = {"rate": explore.slider("rate", 0.001, 1e-5, 1, 0.5, log=True)}
+    explorer = explore.Explorer("A rate", controls, [lambda ax, rate: {"a": rate, "b": rate / 30}])
+    assert repr(explorer) == "a: 0.001\nb: 3.3e-05"
+    assert explore.snapshot(explorer)["controls"][0]["stops"][:5] == [1e-5, 3e-5, 1e-4, 3e-4, 1e-3]
+
+
+def test_save_writes_vectors_and_the_figure_is_a_copy(tmp_path):
+    explorer = small()
+    explorer.controls["k"].value = 3
+    for name, start in [("a.pdf", b"%PDF"), ("a.svg", b"<?xml"), ("a.png", b"\x89PNG")]:
+        explorer.save(tmp_path / name)
+        content = (tmp_path / name).read_bytes()
+        assert content.startswith(start) and b"<image" not in content and b"/Image " not in content
+    with pytest.raises(ValueError, match="must end in .pdf"):
+        explorer.save(tmp_path / "figure")
+    figure = explorer.figure()
+    explorer.controls["k"].value = 4
+    assert list(figure.axes[0].lines[0].get_ydata()) == [3, 3]
+    figure.clear()
+    assert list(explorer.figure().axes[0].lines[0].get_ydata()) == [4, 4]
+
+
+def test_a_picture_at_rest_is_as_sharp_as_the_screen_and_the_next_move_is_small_again():
+    explorer = small()
+    stage = explorer._view.stage
+    for needed, width in [(960, 960), (1920, 1920), (10**6, 3840)]:
+        stage.comm.handle_msg(
+            {"content": {"data": {"method": "custom", "content": {"rest": needed}}}}
+        )
+        assert pixels(base64.b64decode(stage.frame["source"].partition(",")[2])).shape[1] == width
+    ask(explorer, k=2)
+    twin = small()
+    twin.controls["k"].value = 2
+    assert explorer.png == twin.png
+
+
+def test_a_drag_starts_no_collection_in_a_draw_and_few_outside():
+    explorer, started = explore.knn_regression(), []
+    gc.collect()
+    gc.callbacks.append(note := lambda phase, info: started.append(info["generation"]))
+    try:
+        for k in range(1, 61):
+            explorer.controls["k"].value = k
+    finally:
+        gc.callbacks.remove(note)
+    assert gc.isenabled() and sum(generation > 0 for generation in started) <= 4

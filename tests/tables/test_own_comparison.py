@@ -1,0 +1,160 @@
+"""compare with the reader's own models, losses, groups and repeats."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from pytest import approx
+from scipy import stats
+from sklearn.base import clone
+from sklearn.datasets import load_diabetes
+from sklearn.dummy import DummyClassifier, DummyRegressor
+from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge
+from sklearn.metrics import log_loss
+from sklearn.model_selection import cross_val_predict
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
+from sklearn.tree import DecisionTreeRegressor
+
+import eslhelpers as esl
+from eslhelpers.tables import _compare
+from eslhelpers.tables._cross_validation import splits
+from eslhelpers.tables._losses import Loss
+from eslhelpers.tables._table import read_table
+
+RNG = np.random.default_rng(0)
+X = RNG.normal(size=(300, 2)) * [1, 100]
+Y = X[:, 0] + RNG.exponential(size=300)
+RARE = np.where(X[:, 0] + RNG.normal(size=300) > 2, "ill", "well")
+
+
+@pytest.fixture
+def folds(monkeypatch):
+    """The outer folds that compare uses."""
+    seen, score = [], _compare._fold_losses
+    monkeypatch.setattr(_compare, "_fold_losses", lambda *a: (seen.append(a[-2:]), score(*a))[1])
+    return seen
+
+
+def held_out(model, y, folds, **options):
+    return cross_val_predict(make_pipeline(StandardScaler(), model), X, y, cv=folds, **options)
+
+
+def test_pairing_decides_what_separate_errors_cannot():
+    result = esl.compare(*load_diabetes(return_X_y=True), against="least squares")
+    assert result.iloc[1:, :2].round().to_numpy().tolist() == [[2968, 184], [3244, 206]]
+    assert result.loc["k-NN", "standard error of difference"] < np.hypot(184, 206) / 2
+
+
+@pytest.mark.parametrize(("loss", "size"), [(None, np.square), ("absolute", np.abs)])
+def test_own_models_on_the_same_folds_with_paired_differences(loss, size, folds):
+    ridge = Ridge(100)
+    result = esl.compare(X, Y, models={"ridge": ridge}, against="ridge", loss=loss)
+    assert not hasattr(ridge, "coef_")
+    own = size(held_out(clone(ridge), Y, folds) - Y)
+    constant = DummyRegressor(strategy="median" if loss else "mean")
+    for name, model in [
+        ("constant", constant),
+        ("least squares", LinearRegression()),
+        ("ridge", ridge),
+    ]:
+        row = size(held_out(model, Y, folds) - Y)
+        expected = [row.mean(), stats.sem(row), np.mean(row - own), stats.sem(row - own)]
+        assert result.loc[name].tolist() == approx(expected)
+
+
+def test_adding_a_random_model_changes_no_other_row_and_repeats_itself():
+    tree = {"tree": DecisionTreeRegressor(max_features=1)}
+    result = esl.compare(X, Y, models=tree)
+    assert result.equals(esl.compare(X, Y, models=tree))
+    assert result.drop("tree").equals(esl.compare(X, Y))
+
+
+@pytest.mark.parametrize("loss", ["log", [[0, 9], [1, 0]]])
+def test_losses_that_use_probabilities(loss, folds, monkeypatch):
+    monkeypatch.setattr(_compare, "_KS", np.array([15]))
+    result, codes = esl.compare(X, RARE, loss=loss), (RARE == "well").astype(int)
+    models = {"constant": DummyClassifier(), "logistic regression": LogisticRegression()}
+    for name, model in (models | {"k-NN": KNeighborsClassifier(15)}).items():
+        chances = held_out(model, RARE, folds, method="predict_proba")
+        said = (9 * chances[:, 0] < chances[:, 1]).astype(int)
+        expected = log_loss(RARE, chances) if loss == "log" else np.array(loss)[codes, said].mean()
+        assert result.loc[name, "error"] == approx(expected)
+    assert result.loc["logistic regression", "error"] < 0.8 * result.loc["constant", "error"]
+
+
+def test_a_labelled_matrix_may_have_any_order():
+    named = pd.DataFrame([[0, 1], [9, 0]], ["well", "ill"], ["well", "ill"])
+    assert esl.compare(X, RARE, loss=named).equals(esl.compare(X, RARE, loss=[[0, 9], [1, 0]]))
+
+
+def test_k_is_chosen_by_the_loss(monkeypatch):
+    monkeypatch.setattr(_compare, "_KS", np.array(ks := [3, 7, 21, 45]))
+    table, rows = read_table(X, RARE, None), np.arange(300)
+    inner = splits(table, rows, np.random.default_rng(1))
+    chances = [held_out(KNeighborsClassifier(k), RARE, inner, method="predict_proba") for k in ks]
+    best = ks[np.argmin([log_loss(RARE, one) for one in chances])]
+    chosen = [
+        _compare._best_k(table, Loss(loss, table), rows, np.random.default_rng(1))
+        for loss in ("log", None)
+    ]
+    assert chosen[0] == best != chosen[1]
+
+
+def test_a_dominant_class_is_named_with_the_cure():
+    assert (
+        "'well' dominates" in (note := esl.compare(X, RARE).attrs["notes"][-1]) and "loss=" in note
+    )
+    assert esl.compare(X, X[:, 0] > 0).attrs["notes"] == []
+
+
+@pytest.mark.parametrize("task", ["regression", "classification"])
+def test_groups_stay_whole_and_count_once(task, folds):
+    people, y = np.arange(300) // 6, Y[::6] if task == "regression" else Y[::6] > 1
+    table = pd.DataFrame({"a": X[::6, 0], "y": y}).iloc[people].assign(who=people)
+    leaky, honest = esl.compare(table, "y"), esl.compare(table, "y", groups="who")
+    assert "'who' looks like an ID that repeats" in leaky.attrs["notes"][0]
+    assert leaky.loc["k-NN", "error"] < 0.1 * honest.loc["k-NN", "error"]
+    assert all(set(people[fit]).isdisjoint(people[test]) for fit, test in folds[5:])
+    model = DummyRegressor() if task == "regression" else DummyClassifier()
+    losses = (held_out(model, y[people].astype(float), folds[5:]) - y[people]) ** 2
+    assert honest.loc["constant"].tolist() == approx([losses.mean(), stats.sem(losses[::6])])
+
+
+@pytest.mark.parametrize("y", [Y, Y > 1], ids=["numbers", "classes"])
+def test_repeats_average_the_errors_and_do_not_shrink_the_standard_error(y, folds):
+    result = esl.compare(
+        X,
+        y,
+        repeats=2,
+        models={"again": esl.KNNClassifier(1) if y.dtype == bool else esl.KNNRegressor(1)},
+    )
+    assert set(folds[0][1]) != set(folds[5][1]) and len(result.attrs["k"]) == 10
+    losses = [
+        (held_out(esl.KNNRegressor(1), 1.0 * y, part) - y) ** 2 for part in (folds[:5], folds[5:])
+    ]
+    expected = [np.mean(losses), np.sqrt(np.mean(stats.sem(losses, axis=1) ** 2))]
+    assert result.loc["again"].tolist() == approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("y", "options", "message"),
+    [
+        (Y, {"against": "knn"}, "one of 'constant', 'least squares', 'k-NN'"),
+        (Y, {"models": [Ridge()]}, "must be a dict"),
+        (Y, {"models": {"r": Ridge}}, "brackets"),
+        (Y, {"models": {"k-NN": Ridge()}}, "names other than"),
+        (Y, {"models": {"s": SVC()}}, "not for regression"),
+        (Y, {"loss": "log"}, '"absolute"'),
+        (Y, {"groups": np.arange(300) % 4}, "at least 5"),
+        (Y, {"groups": [None, *range(299)]}, "groups is empty"),
+        (Y, {"groups": range(5)}, "groups has 5"),
+        (Y, {"repeats": 0}, "at least 1"),
+        (RARE, {"loss": np.eye(3)}, r"expected \(2, 2\)"),
+        (RARE, {"loss": "log", "models": {"s": SVC()}}, "predict_proba"),
+    ],
+)
+def test_a_bad_option_names_its_cure(y, options, message):
+    with pytest.raises((ValueError, TypeError), match=message):
+        esl.compare(X, y, **options)

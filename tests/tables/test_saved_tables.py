@@ -1,0 +1,105 @@
+"""Files as people save them give the clean result, or a message that names the cause."""
+
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from eslhelpers.tables._remarks import remarks
+from eslhelpers.tables._table import read_table
+
+RNG = np.random.default_rng(0)
+TABLE = pd.DataFrame(
+    {
+        "shop": RNG.choice(["São Paulo", "New York"], 40),
+        "area": RNG.uniform(1, 5, 40).round(2),
+        "sales": RNG.uniform(10, 30, 40).round(2),
+        "staff": RNG.integers(1, 30, 40),
+    }
+)
+
+
+def read(text, target, by_name):
+    table = pd.read_csv(io.StringIO(text))
+    given = (table, target) if by_name else (table.drop(columns=target), table[target])
+    return read_table(*given, None)
+
+
+def with_commas(table):
+    heading, *rows = table.to_csv(index=False).splitlines()
+    return "\n".join([heading, *(f"{row}," for row in rows)])
+
+
+CLEAN, SUMS = TABLE.to_csv(index=False), TABLE.iloc[:, 1:].sum().round(1).tolist()
+FAULTS = {
+    "total": (CLEAN + "Total,{},{},{}".format(*SUMS), "index 40 looks like a total"),
+    "unnamed total": (CLEAN + ",{},{},{}".format(*SUMS), "index 40 looks like a total"),
+    "average": (CLEAN + "Average,3,20,15", "total or an average"),
+    "comma": (with_commas(TABLE), "index_col=False"),
+    "comma after ids": (with_commas(TABLE.assign(shop=range(1, 41))), "index_col=False"),
+}
+
+
+@pytest.mark.parametrize("by_name", [False, True])
+@pytest.mark.parametrize("target", ["sales", "staff"])
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_misread_file_is_refused_with_its_cause(fault, target, by_name):
+    with pytest.raises(ValueError, match=FAULTS[fault][1]):
+        read(FAULTS[fault][0], target, by_name)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("sep=,\n" + CLEAN, "sep=,.*skiprows=1"),
+        ("sep=;\n" + TABLE.to_csv(index=False, sep=";"), "skiprows=1, sep=';'"),
+        (TABLE.to_csv(index=False, sep=";"), "sep=';'"),
+        (TABLE.to_csv(index=False, sep=";", decimal=","), "sep=';'"),
+        (CLEAN.replace("sales", "Sales"), "no column 'sales'. Its columns are 'shop', 'area'"),
+    ],
+)
+def test_the_cause_comes_before_the_missing_column(text, message):
+    with pytest.raises(ValueError, match=message):
+        read(text, "sales", by_name=True)
+
+
+def test_real_rows_are_not_taken_for_faults():
+    eclipses = TABLE.assign(shop=["partial", "total"] * 20, counts=[1, 1] + [0] * 37 + [2])
+    assert len(read_table(eclipses, "sales", None).y) == 40
+    filtered = TABLE[TABLE["area"] > 2].assign(notes=np.nan)
+    assert "'notes' is empty" in remarks(read_table(filtered, "sales", None))[-1]
+
+
+@pytest.mark.parametrize(
+    "typed", ["New  York", "New\u00a0York", "\u200bNew York ", "Sa\u0303o Paulo"]
+)
+def test_a_difference_that_nobody_can_see_makes_no_category(typed):
+    table = read_table(TABLE.assign(shop=[typed, *TABLE["shop"][1:]]), "sales", None)
+    assert table.inputs[0].levels == ("New York", "São Paulo")
+
+
+@pytest.mark.parametrize("typed", ["new york", "New-York", "NewYork", "Sao Paulo"])
+def test_a_label_typed_in_two_ways_is_named(typed):
+    table = read_table(TABLE.assign(shop=[typed, *TABLE["shop"][1:]]), "sales", None)
+    assert repr(typed) in remarks(table)[-1] and "two categories" in remarks(table)[-1]
+
+
+def test_marks_with_a_rare_value_are_a_quantity():
+    marks = np.append(np.arange(199) % 12 + 8, 0)
+    assert read_table(RNG.normal(size=200), marks, None).task == "regression"
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "warned"),
+    [
+        ("patient_id", RNG.integers(100, 115, 40), True),
+        ("who", np.arange(40) // 2 + 7, True),
+        ("who", [f"P{row % 20}" for row in range(40)], True),
+        ("age", RNG.integers(20, 40, 40), False),
+        ("paid", np.arange(40) % 7, False),
+    ],
+)
+def test_an_id_that_repeats_gets_a_warning(name, cells, warned):
+    said = remarks(read_table(TABLE.assign(**{name: cells}), "sales", None))
+    assert any("groups=" in one for one in said) == warned
