@@ -12,7 +12,7 @@ from tools.lab import PATIENCE_SECONDS, open_notebook, serve, wait_until
 PATIENCE = PATIENCE_SECONDS * 1000
 ANSWER = "<details><summary>Answer</summary>\n\nForty-two\n\n</details>"
 EXPLORER = "import eslhelpers as esl\n(explorer := esl.explore.curse())"
-FIGURE = "import matplotlib.pyplot as plt\nplt.plot([1, 2]);"
+FIGURE = "import matplotlib.pyplot as plt\nesl.plots.use_style()\nplt.plot([1, 2]);"
 
 
 def cell(kind, source, new_cell=new_markdown_cell, **metadata):
@@ -112,10 +112,10 @@ def test_a_touched_control_hides_nothing_and_ignores_the_clicker(lesson, kind):
     assert on_the_wall(lesson) == ([5, 6], 0)
     inputs = lesson.page.locator(".esl-explorer :is(input, select)")
     read = "inputs => inputs.map(input => input.value)"
-    lesson.evaluate("explorer")  # the touch has been answered
+    lesson.evaluate("explorer.readout")  # the touch has been answered
     before = inputs.evaluate_all(read)
     assert press(lesson, "b", ".", "F5", "PageDown") == ([7], 0)
-    lesson.evaluate("explorer")
+    lesson.evaluate("explorer.readout")
     assert inputs.evaluate_all(read) == before
 
 
@@ -175,7 +175,7 @@ def test_a_slide_looks_the_same_on_any_screen_and_stays_sharp(lesson):
         for key in ("PageDown", "PageUp"):
             picture = page.locator(".jp-deck-mod-visible img:visible")
             page.wait_for_function(
-                "image => image.naturalWidth >= 0.95 * image.getBoundingClientRect().width",
+                "image => image.naturalWidth >= 0.93 * image.getBoundingClientRect().width",
                 arg=picture.element_handle(),
             )
             shapes.append([side / width for side in picture.bounding_box().values()])

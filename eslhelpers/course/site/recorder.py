@@ -22,7 +22,7 @@ from ...explore import Explorer, snapshot
 
 SAMPLES = 5
 MOST_STOPS = 40
-_EVEN_STOPS, _GRID_STOPS = 26, 13  # before the settings' own values are added
+_EVEN_STOPS, _GRID_STOPS = 21, 13  # before the settings' own values are added
 _MOST_GRIDS = 2
 
 Values = tuple[float, ...]  # one for each control; that of a list is the index of its option
@@ -247,5 +247,5 @@ def _compress(png: bytes) -> bytes:
     flat = (colours[:, 1:] == colours[:, :-1]).all(axis=2)
     palette[entries[:, 1:][flat]] = colours[:, 1:][flat]
     picture.putpalette(palette.astype(np.uint8).tobytes())
-    picture.save(compressed := BytesIO(), "webp", lossless=True, method=1, quality=30)
+    picture.save(compressed := BytesIO(), "webp", lossless=True, method=1, quality=25)
     return compressed.getvalue()

@@ -147,6 +147,7 @@ def _progress(folders: list[Path], explorers: int) -> Iterator[None]:
 
     def watch() -> None:
         with progress_bar(explorers, "Recording explorers") as bar:
+            bar.bar_format = "{l_bar}{bar}| {n}/{total} [{elapsed}{postfix}]"
             while not finished.wait(1):
                 bar.set_postfix_str(f"{count('*/*.webp')} pictures", refresh=False)
                 bar.update(min(count("*/*.json"), explorers) - bar.n)
