@@ -1,0 +1,151 @@
+"""The cores, the estimated times and the readouts that docs/teaching.md and the README quote."""
+
+import math
+import re
+from functools import cache
+
+import nbformat
+import pytest
+
+from eslhelpers import explore
+from tools.store_notebooks import LESSONS, MASTERS, NOTEBOOKS
+
+SLIDE, EXPLORER, QUESTION, AUTOMATIC, WRITTEN, LECTURE = 2, 5, 3, 15, 30, 75  # minutes
+MOST_CORE_SLIDES = 16
+WITH_A_CORE = [1, 2, 3, 4, 5, 8, 9]
+NUMBERS = range(1, len(LESSONS) + 1)
+HOMEWORK = {int(path.stem.removeprefix("hw")): path for path in MASTERS}
+TEACHING = (NOTEBOOKS.parent / "docs" / "teaching.md").read_text(encoding="utf-8")
+README = (NOTEBOOKS.parent / "README.md").read_text(encoding="utf-8")
+
+
+@cache
+def cells(lesson):
+    return nbformat.read(LESSONS[lesson - 1], as_version=4).cells
+
+
+def slides(lesson, core=False):
+    found = []
+    for cell in cells(lesson):
+        if cell.metadata.slideshow.slide_type == "slide":
+            found.append([])
+        found[-1].append(cell)
+    return [one for one in found if not core or "core" in one[0].metadata.get("tags", [])]
+
+
+def explorer_cells(some_cells):
+    return [c for c in some_cells if c.cell_type == "code" and c.source.startswith("explore.")]
+
+
+def nearest(value, unit):
+    return unit * math.floor(value / unit + 0.5)
+
+
+def minutes(lesson, core=False):
+    chosen = slides(lesson, core)
+    held = [cell for slide in chosen for cell in slide]
+    questions = sum(len(re.findall(r"^\*\*\d+\.", cell.source, re.MULTILINE)) for cell in held)
+    total = SLIDE * len(chosen) + EXPLORER * len(explorer_cells(held)) + QUESTION * questions
+    return nearest(total, 5)
+
+
+def hours(number):
+    parts = [c.metadata.get("nbgrader", {}) for c in nbformat.read(HOMEWORK[number], 4).cells]
+    total = sum(WRITTEN if one["solution"] else AUTOMATIC for one in parts if one.get("grade"))
+    return nearest(total, 30) / 60
+
+
+def long_course():
+    rows, end = [], 0
+    for lesson in NUMBERS:
+        start, end = end, end + minutes(lesson)
+        first, last = start // LECTURE + 1, math.ceil(end / LECTURE)
+        lectures = f"{first} to {last}" if last > first else str(first)
+        homework = f"{hours(lesson):g}" if lesson in HOMEWORK else "none"
+        rows.append([*map(str, (lesson, len(slides(lesson)), minutes(lesson))), lectures, homework])
+    return rows
+
+
+def table(heading, text=TEACHING):
+    section = re.search(rf"^{heading}.*?(?=^#|\Z)", text, re.MULTILINE | re.DOTALL)[0]
+    rows = [line for line in section.splitlines() if line.startswith("|")][2:]
+    return [[entry.strip() for entry in row.split("|")[1:-1]] for row in rows]
+
+
+def shown(lesson, name, setting):
+    """The readout as the page has it, after these changes to the lesson's own cell."""
+    (cell,) = (c for c in explorer_cells(cells(lesson)) if c.source.startswith(f"explore.{name}("))
+    assert setting in [{}, *cell.metadata.eslhelpers.settings], "add it to the cell's settings"
+    explorer = eval(cell.source)
+    for control in sorted(setting, key=lambda control: control != "n"):  # other ends follow n
+        explorer.controls[control].value = setting[control]
+    return dict(explore.snapshot(explorer)["readout"])
+
+
+@pytest.mark.parametrize("lesson", WITH_A_CORE)
+def test_a_core_is_short_and_has_both_ends_and_a_whole_explorer(lesson):
+    whole, core = slides(lesson), slides(lesson, core=True)
+    assert len(core) <= MOST_CORE_SLIDES
+    assert (core[0], core[-1]) == (whole[0], whole[-1])
+    (place,) = (i for i, slide in enumerate(core) if explorer_cells(slide))
+    assert "Predict first" in core[place - 1][0].source
+    assert "What you should have seen" in core[place + 1][0].source
+
+
+@pytest.mark.parametrize("lesson", NUMBERS)
+def test_sections_name_the_books_and_explorers_list_their_settings(lesson):
+    text = "\n".join(cell.source for cell in cells(lesson) if cell.cell_type == "markdown")
+    headings = re.findall(r"^## \d\..*", text, re.MULTILINE)
+    assert headings and [one for one in headings if "(ESL " not in one] == []
+    assert all(cell.metadata.eslhelpers.settings for cell in explorer_cells(cells(lesson)))
+
+
+@pytest.mark.parametrize("lesson", NUMBERS)
+def test_a_lessons_time(lesson):
+    core, whole = minutes(lesson, core=True), minutes(lesson)
+    both = f"{core} minutes for the core and {whole} for the whole (estimates)"
+    time = both if lesson in WITH_A_CORE else f"{whole} minutes (an estimate)"
+    assert f"**Time.** About {time}." in cells(lesson)[0].source
+    assert table(r"\| Lesson \|", README)[lesson - 1][3:5] == [str(core or ""), str(whole)]
+
+
+def test_the_rule_is_the_one_stated():
+    rule = TEACHING.partition("- A lesson takes")[2].partition("##")[0]
+    stated = [int(number) for number in re.findall(r"\d+", rule)]
+    assert stated == [SLIDE, EXPLORER, QUESTION, 5, AUTOMATIC, WRITTEN]
+
+
+@pytest.mark.parametrize(
+    ("plan", "lectures", "covered"), [("Three", 3, WITH_A_CORE[:5]), ("Four", 4, WITH_A_CORE)]
+)
+def test_a_short_plan_fits_its_lectures(plan, lectures, covered):
+    rows = table(f"### {plan} lectures")
+    cores = [[int(lesson) for lesson in row[1].split(" and ")] for row in rows]
+    times = [sum(minutes(lesson, core=True) for lesson in lecture) for lecture in cores]
+    assert (len(rows), [lesson for lecture in cores for lesson in lecture]) == (lectures, covered)
+    assert [int(row[2]) for row in rows] == times
+    assert max(times) <= LECTURE
+
+
+def test_the_long_course():
+    assert table("### The long course") == long_course()
+
+
+def value(text):
+    return float(text) if text[0].isdigit() else text
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("lesson", [lesson for lesson in NUMBERS if lesson != 7])
+def test_quoted_readouts(lesson):
+    rows = table(f"### Lesson {lesson}")
+    assert rows
+    for name, changes, quoted, point in rows:
+        setting = {key: value(text) for key, text in re.findall(r"(\w+) = ([^,]+)", changes)}
+        readout = shown(lesson, name.strip("`"), setting)
+        for entry in quoted.replace("−", "-").split("; "):
+            label, text = entry.removesuffix("**").split(" **")
+            # A value such as 0.0425 may round either way.
+            last_digit = 10 ** -len(text.partition(".")[2])
+            assert abs(float(readout[label]) - float(text)) < 1.5 * last_digit, (name, changes)
+        assert not re.search(r"\d\.\d", point), "put measured numbers in the Readout column"
