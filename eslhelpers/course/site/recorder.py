@@ -6,7 +6,8 @@ control is swept alone, and a pointer's two are swept together. player.js plays 
 
 import json
 from base64 import b64encode
-from contextlib import suppress
+from collections.abc import Iterable
+from contextlib import ExitStack, suppress
 from io import BytesIO
 from itertools import count, product
 from pathlib import Path
@@ -76,18 +77,19 @@ class _Recorder:
         anchors = list(views)
         controls = [self._control(index, views) for index in range(len(self.names))]
         axes = self._pointer_controls()
-        sweeps = [
-            self._sweep(anchor, [index], controls)
-            for index in range(len(controls))
-            for anchor in anchors
-        ]
+        starts = [(anchor, [index]) for index in range(len(controls)) for anchor in anchors]
         if axes:
             apart = {tuple(np.delete(anchor, axes)): anchor for anchor in anchors}
-            sweeps += [self._sweep(one, axes, controls) for one in [*apart.values()][:_MOST_GRIDS]]
+            starts += [(anchor, sorted(axes)) for anchor in [*apart.values()][:_MOST_GRIDS]]
+        paths = [(moves, _path(anchor, moves, controls)) for anchor, moves in starts]
+        # The first control changes most often: an explorer keeps the slow work of the later ones.
+        for values in sorted({one for _, path in paths for one in path}, key=lambda one: one[::-1]):
+            self._take(values)
+        sweeps = [_sweep(moves, map(self._take, path)) for moves, path in paths]
         at_settings = [self._take(anchor) for anchor in anchors]
         if self.first["samples"]:
             samples = [at_settings, *(self._next_sample(anchors) for _ in range(SAMPLES - 1))]
-            sweeps += [_line([len(controls)], frames) for frames in zip(*samples, strict=True)]
+            sweeps += [_sweep([len(controls)], frames) for frames in zip(*samples, strict=True)]
             stops = list(range(1, SAMPLES + 1))
             controls.append({"name": "sample", "stops": stops, "samples": True})
         return {
@@ -156,13 +158,6 @@ class _Recorder:
         pointer = self.first["pointer"]
         return [self.names.index(pointer[axis]) for axis in "xy"] if pointer else []
 
-    def _sweep(self, anchor: Values, moves: list[int], controls: list[dict]) -> dict[str, Any]:
-        frames = []
-        for stops in product(*(controls[index]["stops"] for index in moves)):
-            moved = dict(zip(moves, stops, strict=True))
-            frames.append(self._take(tuple(moved.get(i, old) for i, old in enumerate(anchor))))
-        return _line(sorted(moves), frames)
-
     def _next_sample(self, anchors: list[Values]) -> list[int | None]:
         self._move(self.start)
         self.explorer.new_sample()
@@ -184,13 +179,17 @@ class _Recorder:
         return self.taken[values, self.sample]
 
     def _move(self, values: Values) -> dict[str, Any]:
-        # Twice, because one control's move can make room for another's, or mend its error.
-        for _, (about, value) in product(
-            range(2), zip(self.first["controls"], values, strict=True)
-        ):
-            with suppress(Exception):  # the explorer keeps the error, if it lasts
-                trait = "index" if "options" in about else "value"
-                setattr(self.explorer.controls[about["name"]], trait, value)
+        widgets = [self.explorer.controls[name] for name in self.names]
+        traits = ["index" if "options" in one else "value" for one in self.first["controls"]]
+        # First all together, to draw once. Then each alone, in case a limit has made room for it.
+        # The explorer keeps an error for as long as it lasts.
+        with suppress(Exception), ExitStack() as together:
+            for widget, trait, value in reversed([*zip(widgets, traits, values, strict=True)]):
+                together.enter_context(widget.hold_trait_notifications())
+                setattr(widget, trait, value)
+        for widget, trait, value in zip(widgets, traits, values, strict=True):
+            with suppress(Exception):
+                setattr(widget, trait, value)
         view = snapshot(self.explorer)
         if view["error"]:
             raise ValueError(view["error"])
@@ -221,7 +220,13 @@ def _tidy(value: float) -> float:
     return int(tidy) if tidy.is_integer() else tidy
 
 
-def _line(moves: list[int], frames: Any) -> dict[str, Any]:
+def _path(anchor: Values, moves: list[int], controls: list[dict[str, Any]]) -> list[Values]:
+    """Every combination of the stops of the controls that move, with the others at the anchor."""
+    stops = [one["stops"] if i in moves else [anchor[i]] for i, one in enumerate(controls)]
+    return list(product(*stops))
+
+
+def _sweep(moves: list[int], frames: Iterable[int | None]) -> dict[str, Any]:
     return {"moves": moves, "frames": [one for one in dict.fromkeys(frames) if one is not None]}
 
 
