@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-__all__ = ["CheckFailed", "close", "number", "one_of", "own_work"]
+__all__ = ["CheckFailed", "array", "close", "number", "one_of", "own_work", "that"]
 
 
 class CheckFailed(AssertionError):
@@ -21,7 +21,7 @@ class CheckFailed(AssertionError):
         return [f"Not yet. {self}"]
 
 
-class _LibraryCalled(CheckFailed):
+class LibraryCalled(CheckFailed):
     """An answer called the function that it was meant to write."""
 
 
@@ -72,6 +72,25 @@ def one_of(actual: Any, options: Sequence[str], what: str) -> None:
         raise CheckFailed(f"{what}: got {actual!r}; expected one of {offered}.")
 
 
+def array(actual: Any, shape: tuple[int | None, ...], what: str) -> np.ndarray:
+    """Check only that an answer holds finite numbers in this shape, where None is any length."""
+    _require_answer(actual, what)
+    values = _as_numbers(actual, what)
+    sizes = zip(values.shape, shape, strict=False)
+    if values.ndim != len(shape) or any(wanted not in (None, got) for got, wanted in sizes):
+        expected = str(shape).replace("None", "any")
+        raise CheckFailed(f"{what}: got shape {values.shape}; expected {expected}.")
+    if not (values.size and np.isfinite(values).all()):
+        raise CheckFailed(f"{what}: got no numbers, or some that are not finite.")
+    return values
+
+
+def that(condition: Any, message: str) -> None:
+    """Check a property, as of a counter-example. `message` says what is amiss if it fails."""
+    if not np.all(condition):
+        raise CheckFailed(message)
+
+
 @contextmanager
 def own_work(*forbidden: Any) -> Iterator[None]:
     """Fail if the block calls any of these functions, classes or modules, under whatever name.
@@ -111,7 +130,7 @@ def own_work(*forbidden: Any) -> Iterator[None]:
     finally:
         sys.setprofile(previous)
     if called:
-        raise _LibraryCalled(f"Your answer calls {called[0]}; the problem asks you to write it.")
+        raise LibraryCalled(f"Your answer calls {called[0]}; the problem asks you to write it.")
 
 
 def _code_of(function: Any) -> Any:

@@ -101,3 +101,22 @@ def test_own_work_allows_the_rest_of_a_library():
 def test_own_work_refuses_what_it_cannot_watch():
     with pytest.raises(TypeError, match="Python functions"), checks.own_work(np.exp):
         pass
+
+
+def test_array_returns_the_numbers_and_names_what_is_amiss():
+    assert checks.array([[1, 2]], (None, 2), "yours").tolist() == [[1.0, 2.0]]
+    for actual, words in [
+        ([1, 2], r"shape \(2,\); expected \(any, 2\)"),
+        ([[1, 2, 3]], "shape"),
+        ([[1, np.inf]], "not finite"),
+        (np.empty((0, 2)), "no numbers"),
+        (None, "filled in"),
+    ]:
+        with pytest.raises(checks.CheckFailed, match=words):
+            checks.array(actual, (None, 2), "yours")
+
+
+def test_that_needs_every_entry_to_hold():
+    checks.that(np.array([1, 2]) > 0, "unseen")
+    with pytest.raises(checks.CheckFailed, match="^One is negative.$"):
+        checks.that(np.array([1, -2]) > 0, "One is negative.")

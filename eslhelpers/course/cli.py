@@ -10,7 +10,7 @@ from typing import NoReturn
 from .._resources import course_folder
 from .homework.commands import add_commands
 
-_INSTRUCTOR_MODULES = ("nbgrader", "psutil")
+_INSTRUCTOR_MODULES = ("nbgrader", "psutil", "filelock", "latex2mathml")
 
 
 class _Parser(argparse.ArgumentParser):

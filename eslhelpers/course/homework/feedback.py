@@ -1,86 +1,174 @@
-"""A student's feedback page: their own work with its marks, and nothing secret from the master."""
+"""A student's feedback: their own work with its marks, and nothing secret from the master."""
 
+import re
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import jinja2
-from nbconvert import HTMLExporter
+import nbformat
+from bs4 import BeautifulSoup
+from markupsafe import Markup
 from nbformat import NotebookNode
 from nbgrader.utils import is_locked
 
-from .marker import GUIDE, markdown_html
-from .master import Master, grade_id, is_check
+from .folder import GradingFolder
+from .formgrader import own_cells, typed_text
+from .markup import markdown_html
+from .notebooks import notebook_bytes
+from .problem_set import Master, grade_id, is_check
 from .report import Row
 
+_PLAIN_ERRORS = ("CheckFailed", "LibraryCalled", "Stopped")  # their messages say it all
 
-def feedback_page(
-    master: Master, row: Row, cells: list[NotebookNode], comments: dict[str, str]
-) -> str:
-    """The page for one file. `cells` are those of its graded notebook, if it has one."""
-    points = master.points
+
+@dataclass
+class Block:
+    """A cell as the student may see it."""
+
+    cell: NotebookNode
+    marks: str = ""
+    is_short: bool = False
+    reason: str = ""
+    comment: str = ""
+    outputs: list[NotebookNode] = field(default_factory=list)
+
+
+@dataclass
+class Feedback:
+    title: str
+    lines: list[str]
+    problems: list[tuple[str, str]]  # the title and the marks of each
+    blocks: list[Block]
+
+
+def gather(master: Master, folder: GradingFolder, row: Row, comments: dict[str, str]) -> Feedback:
+    title = f"{master.name}: feedback for {row.student.name}"
+    lines = ["There is no score yet."]
+    if row.score is not None:
+        so_far = "" if row.is_finished else " so far"
+        lines = [f"{row.score:g} of {sum(master.points.values()):g} points{so_far}"]
+    last = row.student.hand_ins[-1].files
+    lines += [
+        f"A file of yours could not be marked: {file.fault}."
+        for file in last
+        if file.fault and (file.name.endswith(".ipynb") or not row.student.notebook)
+    ]
+    if not row.marks:
+        return Feedback(title, lines, [], [])
+    graded = folder.notebook("autograded", row.student.key).read_text(encoding="utf-8")
     released = {cell.id: cell for cell in master.released.cells}
-    blocks = [
-        _block(cell, released.get(cell.id))
-        | {
-            "mark": row.marks.get(grade_id(cell)),
-            "points": points.get(grade_id(cell)),
-            "comment": comments.get(grade_id(cell)),
-        }
-        for cell in cells
-        if GUIDE not in cell.metadata.get("tags", [])
-    ]
-    problems = [
-        {
-            "name": name,
-            "score": row.total(ids),
-            "points": sum(points[i] for i in ids),
-            "waiting": any(row.marks[i].needs_marker for i in ids),
-        }
-        for name, ids in master.problems.items()
-        if row.marks
-    ]
-    return _template().render(
-        homework=master.name,
-        row=row,
-        max_score=sum(points.values()),
-        problems=problems,
-        blocks=blocks,
-        mathjax=HTMLExporter.mathjax_url.default_value,
-    )
+    blocks = []
+    for cell in own_cells(nbformat.v4.reads(graded)):
+        given = released.get(cell.id)
+        cell.source = given.source if given and is_locked(given) else typed_text(cell)
+        blocks.append(_block(row, cell, comments.get(grade_id(cell), "")))
+    problems = [(master.titles[name], _marks(row, ids)) for name, ids in master.problems.items()]
+    return Feedback(title, lines, problems, blocks)
 
 
-def _block(cell: NotebookNode, original: NotebookNode | None) -> dict[str, Any]:
+def _marks(row: Row, cells: list[str]) -> str:
+    most, total = sum(row.marks[name].most for name in cells), row.total(cells)
+    if total is None:
+        return f"Not marked yet ({most:g} points)"
+    so_far = " so far" * any(row.marks[name].needs_marker for name in cells)
+    return f"{total:g} of {most:g} points{so_far}"
+
+
+def _block(row: Row, cell: NotebookNode, comment: str) -> Block:
+    block, name = Block(cell, comment=comment), grade_id(cell)
+    block.outputs = [out for out in visible_outputs(cell) if out.output_type != "error"]
+    block.reason = visible_failure(cell) or hidden_failure(cell)
+    if mark := row.marks.get(name):
+        block.marks, block.is_short = _marks(row, [name]), (mark.score or 0) < mark.most
+        if name in row.unseen:
+            block.reason = "This question was not in your copy."
+        elif not is_check(cell) and mark.automatic == 0 and mark.typed is None:
+            block.reason = "Not answered."
+        elif is_check(cell) and mark.typed is not None:
+            block.reason = f"{block.reason} The marker set this mark by hand.".strip()
+        elif is_check(cell) and block.is_short and mark.score is not None:
+            block.reason = block.reason or "The check gave part of its marks."
+    return block
+
+
+def visible_outputs(cell: NotebookNode) -> list[NotebookNode]:
+    shown = cell.metadata.get("eslhelpers", {}).get("visible_outputs", 0)
+    return list(cell.outputs[:shown] if is_check(cell) else cell.get("outputs", []))
+
+
+def visible_failure(cell: NotebookNode) -> str:
+    """The error's message only: a traceback could pass through a hidden check."""
+    for error in (output for output in visible_outputs(cell) if output.output_type == "error"):
+        if error.ename == "NotImplementedError":
+            return "Not answered."
+        if error.ename in _PLAIN_ERRORS:
+            return _sentence(error.evalue)
+        if error.ename in ("AssertionError", "SystemExit") and is_check(cell):
+            return f"The check did not pass. {error.evalue}".strip()
+        return f"{error.ename}: {error.evalue}"
+    return ""
+
+
+def hidden_failure(cell: NotebookNode) -> str:
+    """Only the messages of eslhelpers.checks are shown, as others may hold the answer."""
     kept = cell.metadata.get("eslhelpers", {})
-    source = original.source if original and is_locked(original) else kept.get("typed", cell.source)
-    if cell.cell_type == "markdown":
-        trusted = original is not None and source == original.source
-        attachments = cell.get("attachments", {})
-        return {"html": markdown_html(source, trusted, attachments)}
-    outputs = cell.get("outputs", [])
-    if is_check(cell):
-        outputs = outputs[: kept.get("visible_outputs", 0)]
-    return {
-        "code": source,
-        "outputs": [_output(output) for output in outputs],
-        "hidden_error": kept.get("hidden_error"),
-    }
+    error, advice = kept.get("hidden_error"), kept.get("advice", "")
+    if not error:
+        return ""
+    if not advice and re.fullmatch(r"(?!Assertion)\w+Error", error):
+        advice = f"It ended in {error}."
+    return f"A hidden check did not pass. {_sentence(advice)}".strip()
 
 
-def _output(output: NotebookNode) -> dict[str, str]:
-    if output.output_type == "stream":
-        return {"text": output.text}
-    if output.output_type == "error":  # no traceback: it could pass through a hidden check
-        return {"error": f"{output.ename}: {output.evalue}".removeprefix("CheckFailed: ")}
-    for kind in ("image/png", "image/jpeg"):
-        if kind in output.data:
-            return {"image": f"data:{kind};base64,{output.data[kind]}"}
-    return {"text": output.data.get("text/plain", "")}
+def _sentence(text: str) -> str:
+    return re.sub(r"^(your|the) ", lambda start: start[0].capitalize(), text)
+
+
+def as_page(master: Master, feedback: Feedback) -> bytes:
+    def prose(text: str, attachments: dict | None = None) -> Markup:
+        return _without_dead_links(markdown_html(text, master.wrote(text), attachments))
+
+    def line(text: str) -> Markup:
+        return Markup(prose(text).strip().removeprefix("<p>").removesuffix("</p>"))
+
+    page = _template().render(feedback=feedback, prose=prose, line=line, is_check=is_check)
+    return page.encode(errors="replace")
+
+
+def _without_dead_links(html: Markup) -> Markup:
+    """The page travels alone, so what lay beside the notebook is not there."""
+    if "<a " not in html and "<img " not in html:
+        return html
+    soup = BeautifulSoup(html, "html.parser")
+    for link in soup.select("a:not([href^='http://'], [href^='https://'], [href^='mailto:'])"):
+        link.unwrap()
+    for image in soup.select("img:not([src^='data:'])"):
+        image.replace_with(f"[picture: {image.get('alt') or 'not included'}]")
+    return Markup(soup.decode())
 
 
 @cache
 def _template() -> jinja2.Template:
     source = Path(__file__).with_name("feedback.html").read_text(encoding="utf-8")
     environment = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
-    environment.filters["g"] = "{:g}".format
     return environment.from_string(source)
+
+
+def as_notebook(feedback: Feedback) -> bytes:
+    """The same for a system that gives feedback the name of the student's own notebook."""
+    text = nbformat.v4.new_markdown_cell
+    table = [f"- {title}: {marks}" for title, marks in feedback.problems]
+    cells = [text("\n\n".join([f"# {feedback.title}", *feedback.lines, "\n".join(table)]))]
+    for block in feedback.blocks:
+        if block.cell.cell_type == "code":
+            cells.append(nbformat.v4.new_code_cell(block.cell.source, outputs=block.outputs))
+        else:
+            cells.append(text(block.cell.source, attachments=block.cell.get("attachments", {})))
+        reason = "".join(f"    {line}\n" for line in block.reason.splitlines())
+        marks, comment = block.marks and f"**{block.marks}**", block.comment
+        if said := "\n\n".join(filter(None, [marks, reason, comment and f"*Comment:* {comment}"])):
+            cells.append(text("\n".join(f"> {line}" for line in said.splitlines())))
+    for number, cell in enumerate(cells):
+        cell.id = f"cell-{number}"
+    return notebook_bytes(nbformat.v4.new_notebook(cells=cells))

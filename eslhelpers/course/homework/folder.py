@@ -1,44 +1,32 @@
-"""The grading folder: nbgrader's layout, and one JSON record for each submitted file.
+"""The grading folder: nbgrader's layout, the class in grading.json, and copies of what came in.
 
 Later releases must open it, so add fields with defaults and change none.
 """
 
 import json
-from dataclasses import asdict, dataclass, field
-from pathlib import Path
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from pathlib import Path, PurePosixPath
 from typing import Any
 
-from .notebooks import write_whole
+import filelock
+from nbformat import NotebookNode
 
-FORMAT = 1
+from ..._files import write_whole
+from .notebooks import notebook_bytes, parse_notebook, safe_name
+from .owners import System
+from .problem_set import Master
+from .status import Status
+from .students import File, HandIn, Result, Student
 
-_OWN = ("source", "submitted", "autograded", "records", "feedback", "gradebook.db", "grades.csv")
+FORMAT = 2
 
-
-@dataclass
-class Record:
-    key: str  # the student's id in nbgrader, and the name of their files here
-    student: str
-    lms_id: str
-    file: str
-    sha256: str = ""
-    status: str = "pending"
-    notes: list[str] = field(default_factory=list)
-    replaces: list[str] = field(default_factory=list)  # the student's files in earlier runs
-    withdrawn: bool = False
-    master: str = ""  # the digest of the master that it was graded with
-    limits: list[float] = field(default_factory=list)
-    answers: dict[str, str] = field(default_factory=dict)  # a digest of the work behind each mark
-    source: str = ""  # the folder or zip that the file came from
-    earlier: list[str] = field(default_factory=list)  # the digest and name of each file replaced
-
-    @property
-    def owner(self) -> tuple[str, str]:
-        return self.student.casefold(), self.lms_id
-
-    @property
-    def was_run(self) -> bool:
-        return self.status not in ("pending", "refused", "error")
+_OWN = (
+    *("source", "submitted", "autograded", "gradebook.db"),
+    *("handed_in", "handed_out", "records", "results"),
+    *("feedback", "upload", "grades.csv", "summary.txt"),
+)
 
 
 class GradingFolder:
@@ -46,32 +34,70 @@ class GradingFolder:
         self.root, self.homework = root, homework
         self._index = root / "grading.json"
         self.state: dict[str, Any] = {"format": FORMAT, "homework": homework}
-        if self._index.exists():
-            self.state = _read_json(self._index)
-        elif taken := [name for name in (*_OWN, "summary.txt") if (root / name).exists()]:
-            raise ValueError(f"{root} holds a {taken[0]} of its own; choose a new folder for --out")
-        if self.state["format"] > FORMAT:
-            raise ValueError(f"{root} was written by a later eslhelpers; upgrade to open it")
-        if self.state["homework"] != homework:
+        self.students: list[Student] = []
+
+    @contextmanager
+    def opened(self) -> Iterator[None]:
+        """Read the folder, and keep other runs out. The system lifts the lock if this one dies."""
+        taken = [name for name in _OWN if (self.root / name).exists()]
+        if taken and not self._index.exists():
             raise ValueError(
-                f"{root} holds {self.state['homework']}, not {homework}; give the master its "
-                "old name, or choose a new folder for --out"
+                f"{self.root} holds a {taken[0]} of its own; choose a new folder for --out"
             )
+        self.root.mkdir(parents=True, exist_ok=True)
+        try:
+            lock = filelock.FileLock(self.root / ".grading").acquire(timeout=0)
+        except filelock.Timeout:
+            raise ValueError(
+                f"another run is grading in {self.root}; try again when it has finished"
+            ) from None
+        with lock:
+            self._read()
+            yield
+
+    def _read(self) -> None:
+        if self._index.exists():
+            self.state = read_json(self._index)
+        if self.state["format"] > FORMAT:
+            raise ValueError(f"{self.root} was written by a later eslhelpers; upgrade to open it")
+        if self.state["homework"] != self.homework:
+            raise ValueError(
+                f"{self.root} holds {self.state['homework']}, not {self.homework}; give the master "
+                "its old name, or choose a new folder for --out"
+            )
+        self.students = [_student(**stored) for stored in self.state.pop("students", [])]
 
     def writes_in(self, path: Path) -> bool:
         path, root = path.resolve(), self.root.resolve()
         return path == root or any(path.is_relative_to(root / name) for name in _OWN)
 
-    def save_state(self, **changes: object) -> None:
+    def save(self, **changes: object) -> None:
+        """Write the state and the whole class in one step."""
         self.state |= changes
-        _write_json(self._index, self.state)
+        _write_json(self._index, self.state | {"students": list(map(asdict, self.students))})
 
-    def records(self) -> list[Record]:
-        paths = sorted((self.root / "records").glob("*.json"))
-        return [Record(**_read_json(path)) for path in paths]
+    def result(self, key: str) -> Result:
+        path = self.root / "results" / f"{key}.json"
+        result = Result(**read_json(path)) if path.exists() else Result(key)
+        result.status = Status(result.status)
+        return result
 
-    def save(self, record: Record) -> None:
-        _write_json(self.root / "records" / f"{record.key}.json", asdict(record))
+    def save_result(self, result: Result) -> None:
+        _write_json(self.root / "results" / f"{result.key}.json", asdict(result))
+
+    def handed_out(self) -> tuple[NotebookNode, ...]:
+        """The student copy of each master that the folder has been graded with."""
+        paths = sorted((self.root / "handed_out").glob("*.ipynb"))
+        return tuple(parse_notebook(path.read_bytes()) for path in paths)
+
+    def keep_student_copy(self, master: Master) -> None:
+        path = self.root / "handed_out" / f"{master.digest[:12]}.ipynb"
+        write_whole(path, notebook_bytes(master.released))
+
+    def copy_of(self, file: File) -> Path:
+        name = PurePosixPath(file.basename)
+        suffix = f".{safe_name(name.suffix)[:10]}" if name.suffix else ""
+        return self.root / "handed_in" / f"{safe_name(name.stem)}-{file.sha256[:12]}{suffix}"
 
     def notebook(self, stage: str, key: str = ".") -> Path:
         """Where nbgrader looks for the `source`, `submitted` or `autograded` notebook."""
@@ -81,7 +107,12 @@ class GradingFolder:
         return self.root / "feedback" / f"{key}.html"
 
 
-def _read_json(path: Path) -> dict[str, Any]:
+def _student(system: str, hand_ins: list[dict[str, Any]], **rest: Any) -> Student:
+    history = [HandIn(each["source"], [File(**f) for f in each["files"]]) for each in hand_ins]
+    return Student(system=System(system), hand_ins=history, **rest)
+
+
+def read_json(path: Path) -> dict[str, Any]:
     try:
         return dict(json.loads(path.read_bytes()))
     except ValueError as error:

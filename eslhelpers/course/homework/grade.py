@@ -1,8 +1,6 @@
 """Grade a class: take the files in, run those that need it, and write the results."""
 
-import copy
 import hashlib
-import math
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
@@ -10,120 +8,168 @@ from contextlib import closing
 from dataclasses import astuple, replace
 from pathlib import Path
 
-import nbformat
 from nbformat import NotebookNode
 from nbgrader.utils import is_grade, is_solution
 from tqdm import tqdm
 
-from .feedback import feedback_page
-from .folder import GradingFolder, Record
-from .gradebook import Gradebook
-from .intake import take_in
-from .marker import for_marker
-from .marking import Limits, mark
-from .master import Master, grade_id, is_check, read_master
-from .notebooks import notebook_bytes, parse_notebook, write_whole
-from .repair import repair
+from ..._files import write_whole
+from .feedback import as_page, gather
+from .folder import FORMAT, GradingFolder
+from .format_1 import migrate
+from .formgrader import for_marker, write_config
+from .intake import assign, take_in
+from .marks import MarkBook
+from .notebooks import notebook_bytes
+from .problem_set import Master, grade_id, is_check, read_master
+from .repair import read_submission, repair
 from .report import make_rows, summarise, write_grades
-from .submissions import open_submissions
+from .scoring import Limits, score
+from .sheet import Sheet
+from .status import Status
+from .students import File, Result, Student
+from .submissions import open_downloads
+from .trial import toothless_checks, try_master
+from .upload import write_upload
 
-# A record, its automatic scores, and the marked cells whose work has changed.
-_Graded = tuple[Record, dict[str, float | None], set[str]]
+# A result, its automatic scores, and the notebook for the marker.
+_Graded = tuple[Result, dict[str, float | None], bytes]
 
 
-def grade(master_path: Path, sources: Sequence[Path], out: Path, limits: Limits, jobs: int) -> str:
+def grade(
+    master_path: Path,
+    sources: Sequence[Path],
+    out: Path,
+    limits: Limits,
+    jobs: int,
+    assignments: Sequence[tuple[str, str]] = (),
+    sheet: Sheet | None = None,
+) -> str:
     """Bring the grading folder `out` up to date, and return the summary of the class."""
     master = read_master(master_path)
     folder = GradingFolder(out, master.name)
     if written := [source for source in sources if folder.writes_in(source)]:
         raise ValueError(f"grading would write in {written[0]}; choose another folder for --out")
-    with open_submissions(sources, master_path, out) as submissions:
-        usual_seconds = None
-        if folder.state.get("master") != master.digest:
-            usual_seconds = _try_master(master, limits)
-        folder.save_state()
-        with closing(Gradebook(folder)) as gradebook:
-            if usual_seconds is not None:
-                gradebook.set_master(master)
-                write_whole(folder.notebook("source"), master_path.read_bytes())
-                folder.save_state(master=master.digest)
-            present = take_in(folder, submissions)
-            records = [record for record in folder.records() if not record.withdrawn]
-            due = [record for record in records if _is_due(record, master, limits)]
-            if due and usual_seconds is None:
-                usual_seconds = _try_master(master, limits)
+    with open_downloads(sources, master_path, out) as downloads, folder.opened():
+        if folder.state["format"] < FORMAT:
+            migrate(folder)
+        master, remarks = _edition_in_use(master, folder)
+        is_new = folder.state.get("master") != master.digest
+        usual_seconds = try_master(master, limits) if is_new else None
+        folder.save()
+        with closing(MarkBook(folder)) as book:
+            if is_new:
+                book.set_master(master)
+                folder.keep_student_copy(master)
+                write_whole(folder.notebook("source"), master.path.read_bytes())
+            master = replace(master, earlier=folder.handed_out())
+            take_in(folder, master, downloads)
+            for file, student in assignments:
+                assign(folder, file, student)
+            _choose_keys(folder, master, book)
+            folder.save(master=master.digest)
+            due = [
+                (result, student.notebook)
+                for student in folder.students
+                if student.notebook
+                and _is_due(folder, result := folder.result(student.key), student, master, limits)
+            ]
             try:
-                _grade_all(master, folder, gradebook, due, limits, usual_seconds or {}, jobs)
+                if due:
+                    usual_seconds = usual_seconds or try_master(master, limits)
+                    _grade_all(master, folder, book, due, limits, usual_seconds, jobs)
             finally:
-                summary = _write_results(master, folder, gradebook, present)
+                summary = _write_results(master, folder, book, sheet, remarks)
     return summary
 
 
-def _is_due(record: Record, master: Master, limits: Limits) -> bool:
-    if not record.sha256:  # too large or unreadable, so there is no copy to grade
-        return False
-    new_limits = record.status != "graded" and record.limits != list(astuple(limits))
-    unsettled = record.status in ("pending", "missing", "error")
-    return unsettled or new_limits or record.master != master.digest
+def _edition_in_use(master: Master, folder: GradingFolder) -> tuple[Master, list[str]]:
+    """A class that has sat an earlier edition of a problem set is graded on that to the end."""
+    path = folder.notebook("source")
+    was_sat = any(folder.result(student.key).answers for student in folder.students)
+    if was_sat and path.exists() and master.supersedes((kept := read_master(path)).solved.cells):
+        return kept, [f"This folder holds an earlier edition of {master.name}, graded by {path}."]
+    return master, []
 
 
-def _try_master(master: Master, limits: Limits) -> dict[str, float]:
-    """Time the master's cells. If it fails here, so would every correct submission."""
-    notebook = copy.deepcopy(master.solved)
-    no_share = {cell.id: math.inf for cell in notebook.cells}
-    marked = mark(master, notebook, limits, no_share, threading.Event())
-    if marked.status not in ("graded", "missing"):
-        raise ValueError(f"{master.path} breaks the limits itself: {'; '.join(marked.notes)}")
-    if failed := [name for name, score in marked.scores.items() if score != master.points[name]]:
-        errors = [out for c in notebook.cells for out in c.get("outputs", []) if "ename" in out]
-        cause = " ".join(f" ({errors[0].ename}: {errors[0].evalue})".split()) if errors else ""
-        raise ValueError(f"{master.path} fails its own check {failed[0]} {cause}".strip())
-    return marked.seconds
+def _choose_keys(folder: GradingFolder, master: Master, book: MarkBook) -> None:
+    """Use the entry with marks typed on the notebook that counts, or else the one in use."""
+    marks = book.marks(master)
+
+    def merit(student: Student, key: str) -> tuple[bool, ...]:
+        typed = any(mark.typed is not None for mark in marks[key].values())
+        same = student.notebook is not None and folder.result(key).shown == student.notebook.sha256
+        return typed and same, typed, same
+
+    for student in folder.students:
+        student.keys = sorted(student.keys, key=lambda key: merit(student, key), reverse=True)
+        for key in student.keys[1:]:
+            folder.feedback(key).unlink(missing_ok=True)
+        for key in student.keys[1:] if student.notebook else student.keys:
+            folder.notebook("autograded", key).unlink(missing_ok=True)  # out of the formgrader
+
+
+def _is_due(
+    folder: GradingFolder, result: Result, student: Student, master: Master, limits: Limits
+) -> bool:
+    assert student.notebook
+    return (
+        (result.sha256, result.master) != (student.notebook.sha256, master.digest)
+        or result.status in (Status.PENDING, Status.MISSING, Status.ERROR, Status.REFUSED)
+        or (result.status is not Status.GRADED and result.limits != list(astuple(limits)))
+        or not folder.notebook("autograded", result.key).exists()
+    )
 
 
 def _grade_all(
     master: Master,
     folder: GradingFolder,
-    gradebook: Gradebook,
-    due: list[Record],
+    book: MarkBook,
+    due: list[tuple[Result, File]],
     limits: Limits,
     usual_seconds: dict[str, float],
     jobs: int,
 ) -> None:
     cancelled = threading.Event()
 
-    def grade_one(record: Record) -> _Graded:
-        graded = folder.notebook("autograded", record.key)
-        record = replace(record, master=master.digest, limits=list(astuple(limits)))
-        try:
-            submitted = parse_notebook(folder.notebook("submitted", record.key).read_bytes())
-            repaired = repair(master, submitted)
-        except ValueError as error:
-            graded.unlink(missing_ok=True)
-            return replace(record, status="refused", notes=[str(error)]), {}, set()
-        marked = mark(master, repaired.notebook, limits, usual_seconds, cancelled)
-        answers = _answer_digests(repaired.notebook)
-        changed = {name for name in answers if answers[name] != record.answers.get(name)}
-        write_whole(graded, notebook_bytes(for_marker(master, repaired.notebook)))
-        notes = marked.notes + repaired.notes
-        scores = marked.scores | dict.fromkeys(repaired.unanswered, 0.0)
-        return replace(record, status=marked.status, notes=notes, answers=answers), scores, changed
+    def grade_one(before: Result, file: File) -> _Graded:
+        content = folder.copy_of(file).read_bytes()
+        write_whole(folder.notebook("submitted", before.key), content)
+        work = repair(master, read_submission(master, content))
+        scored = score(master, work, limits, usual_seconds, cancelled)
+        result = replace(
+            before,
+            status=scored.status,
+            notes=scored.notes + work.notes,
+            unseen=sorted(work.unseen),
+            shown=file.sha256,
+            answers=_answer_digests(master, work.notebook),
+        )
+        return result, scored.scores, notebook_bytes(for_marker(master, work.notebook))
 
-    for record in due:
-        folder.save(replace(record, status="pending", notes=[]))
+    for result, file in due:
+        result.sha256, result.master, result.limits = file.sha256, master.digest, [*astuple(limits)]
+        result.status, result.notes = Status.PENDING, []
+        folder.save_result(result)
     pool = ThreadPoolExecutor(jobs)
     try:
-        tasks = {pool.submit(grade_one, record): record for record in due}
-        for task in tqdm(_as_done(set(tasks)), "Grading", len(due), unit="file", disable=not due):
+        tasks = {pool.submit(grade_one, result, file): result for result, file in due}
+        for task in tqdm(_as_done(set(tasks)), "Grading", len(due), unit="student"):
+            before = tasks[task]
             try:
-                record, scores, changed = task.result()
+                result, scores, notebook = task.result()
             except Exception as error:  # whatever one file does, the class is graded
                 reason = f"grading failed ({type(error).__name__}: {error})"
-                folder.save(replace(tasks[task], status="error", notes=[reason]))
+                folder.save_result(replace(before, status=Status.ERROR, notes=[reason]))
                 continue
-            if record.was_run:
-                gradebook.save(record.key, scores, changed)
-            folder.save(record)  # last, so that an interruption before it repeats the file
+            changed = {
+                name
+                for name, digest in result.answers.items()
+                if result.shown != before.shown and digest != before.answers.get(name)
+            }
+            result.too_high = [name for name in result.too_high if name not in changed]
+            book.save(result.key, scores, changed)
+            write_whole(folder.notebook("autograded", result.key), notebook)
+            folder.save_result(result)  # last, so that an interruption before it repeats the file
     finally:
         cancelled.set()
         pool.shutdown(cancel_futures=True)
@@ -135,7 +181,7 @@ def _as_done(tasks: set[Future[_Graded]]) -> Iterator[Future[_Graded]]:
         yield from done
 
 
-def _answer_digests(notebook: NotebookNode) -> dict[str, str]:
+def _answer_digests(master: Master, notebook: NotebookNode) -> dict[str, str]:
     """For each marked cell, a digest of the work since the marked cell before it."""
     digests, work = {}, hashlib.sha256()
     for cell in notebook.cells:
@@ -143,22 +189,27 @@ def _answer_digests(notebook: NotebookNode) -> dict[str, str]:
             work.update(f"{cell.source}{cell.get('attachments', '')}".encode(errors="replace"))
         if is_grade(cell):
             digests[grade_id(cell)], work = work.hexdigest()[:16], hashlib.sha256()
-    return digests
+    # A task has no answer cell of its own, so any change may concern it.
+    whole = hashlib.sha256("".join(digests.values()).encode() + work.digest()).hexdigest()[:16]
+    return dict.fromkeys(master.points, whole) | digests
 
 
 def _write_results(
-    master: Master, folder: GradingFolder, gradebook: Gradebook, present: set[str]
+    master: Master, folder: GradingFolder, book: MarkBook, sheet: Sheet | None, remarks: list[str]
 ) -> str:
-    records = [record for record in folder.records() if not record.withdrawn]
-    rows, comments = make_rows(master, records, gradebook.marks(), present), gradebook.comments()
+    book.flag_too_high(master)
+    rows, comments = make_rows(master, folder, book.marks(master)), book.comments()
     write_grades(folder, master, rows)
+    write_config(folder.root)
     for row in tqdm(rows, "Feedback", unit="page", delay=2):
-        key, cells = row.record.key, []
-        if row.record.was_run:
-            graded = folder.notebook("autograded", key).read_text(encoding="utf-8")
-            cells = nbformat.v4.reads(graded).cells
-        page = feedback_page(master, row, cells, comments[key])
-        write_whole(folder.feedback(key), page.encode(errors="replace"))
-    summary = summarise(master, rows)
+        feedback = gather(master, folder, row, comments[row.student.key])
+        write_whole(folder.feedback(row.student.key), as_page(master, feedback))
+    lines = remarks + summarise(master, rows)
+    lines += [f"Warning: {doubt}." for doubt in toothless_checks(master)]
+    if sheet:
+        lines += ["", *write_upload(master, folder, rows, comments, sheet)]
+    elif (folder.root / "upload").exists():
+        lines += ["", "The folder upload is from an earlier run; add --gradebook to renew it."]
+    summary = "".join("".join(c if c.isprintable() else "?" for c in line) + "\n" for line in lines)
     write_whole(folder.root / "summary.txt", summary.encode(errors="replace"))
     return summary

@@ -1,133 +1,155 @@
-"""Give each submitted file a record, the same one as in earlier runs so that it keeps its marks."""
+"""Add each download to its students' histories, and let the instructor say whose a file is."""
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import replace
 
-from .folder import GradingFolder, Record
-from .notebooks import safe_name, write_whole
-from .submissions import Submission
-
-
-@dataclass
-class _Arrival:
-    file: Submission
-    sha256: str  # "" if the file cannot be read
-    record: Record | None = None
+from ..._files import write_whole
+from .folder import GradingFolder
+from .owners import Owner, System
+from .problem_set import Master
+from .repair import read_submission
+from .students import ASSIGNED, UNKNOWN, File, HandIn, Student, new_key
+from .submissions import Download, Submission
 
 
-def take_in(folder: GradingFolder, submissions: list[Submission]) -> set[str]:
-    """Copy new and changed files into the folder. Return the keys of all the files given."""
-    earlier: dict[tuple[str, str], list[Record]] = defaultdict(list)
-    for record in folder.records():
-        earlier[record.owner].append(record)
-    keys = {record.key for records in earlier.values() for record in records}
-    sources = {submission.source for submission in submissions}
-    by_owner: dict[tuple[str, str], list[_Arrival]] = defaultdict(list)
-    for file in submissions:
-        by_owner[file.student.casefold(), file.lms_id].append(_Arrival(file, _digest(file)))
-
-    present = set()
-    for owner, arrivals in by_owner.items():
-        spare = earlier[owner]
-        arrivals = [arrival for arrival in arrivals if not _is_outdated(arrival, spare)]
-        for rule in (_is_unchanged, _has_same_name, _is_new_version):
-            for arrival in arrivals:
-                arrival.record = arrival.record or _claim(spare, arrival, rule)
-        for arrival in arrivals:
-            record = arrival.record or _new_record(arrival.file, keys)
-            # Only a file that is missing from where it used to be has been taken away.
-            gone = [old for old in spare if old.source in sources or old.source == record.source]
-            if _is_notebook(arrival.file.file):
-                for old in (old for old in gone if not old.withdrawn):
-                    _withdraw(folder, old, record)
-            _update(folder, record, arrival)
-            present.add(record.key)
-    return present
+def take_in(folder: GradingFolder, master: Master, downloads: list[Download]) -> None:
+    """Keep a copy of each file, and note which can be graded. Later downloads count as newer."""
+    arrivals = [
+        (download.source, [(each.owner, _keep(folder, each)) for each in download.files])
+        for download in downloads
+    ]
+    known = [file for student in folder.students for file in student.files]
+    _judge(folder, master, known + [file for _, files in arrivals for _, file in files])
+    for source, files in arrivals:
+        owners = {(owner.name, owner.lms_id) for owner, _ in files}
+        hand_ins = defaultdict(list)
+        for owner, file in sorted(files, key=lambda pair: pair[0].serial):
+            student = _holder(folder.students, source, file) if not owner.lms_id else None
+            if student is None:
+                student = _student(folder.students, owner, file, owners)
+            # Only Blackboard's download holds a student's earlier attempts too.
+            attempt = owner.serial if owner.system is System.BLACKBOARD else 0
+            hand_ins[student.key, attempt].append(file)
+        by_key = {student.key: student for student in folder.students}
+        for (key, _), own in hand_ins.items():
+            _add(by_key[key], HandIn(source, own))
 
 
-def _digest(file: Submission) -> str:
+def _keep(folder: GradingFolder, submission: Submission) -> File:
     try:
-        return hashlib.sha256(file.read()).hexdigest()
-    except ValueError:
-        return ""
+        content = submission.read()
+    except ValueError as error:
+        return File(submission.file, "", submission.owner.serial, str(error))
+    file = File(submission.file, hashlib.sha256(content).hexdigest(), submission.owner.serial)
+    if not folder.copy_of(file).exists():
+        write_whole(folder.copy_of(file), content)
+    return file
 
 
-def _is_notebook(name: str) -> bool:
-    return name.lower().endswith(".ipynb")
+def _judge(folder: GradingFolder, master: Master, files: list[File]) -> None:
+    verdicts: dict[str, tuple[str, int]] = {}
+    for file in (file for file in files if folder.copy_of(file).exists()):
+        if file.sha256 not in verdicts:
+            try:
+                cells = read_submission(master, folder.copy_of(file).read_bytes()).cells
+                verdicts[file.sha256] = "", sum(not master.wrote(cell.source) for cell in cells)
+            except ValueError as error:
+                verdicts[file.sha256] = str(error), 0
+        file.fault, file.work = verdicts[file.sha256]
 
 
-def _version(file: str, sha256: str) -> str:
-    return f"{sha256} {file.rpartition('/')[2]}"
-
-
-def _is_outdated(arrival: _Arrival, records: list[Record]) -> bool:
-    """Whether a later file from elsewhere has replaced it, as when the first zip is given again."""
-    version = _version(arrival.file.file, arrival.sha256)
-    return any(
-        version in record.earlier and record.source != arrival.file.source
-        for record in records
-        if not record.withdrawn
+def _holder(students: list[Student], source: str, file: File) -> Student | None:
+    """Who has this very file already, whatever its name now seems to say."""
+    holders = (
+        student
+        for student in students
+        for hand_in in student.hand_ins
+        for known in hand_in.files
+        if (known.name, known.sha256) == (file.name, file.sha256)
+        and (hand_in.source == source or (hand_in.source == ASSIGNED and known.work))
     )
+    return next(holders, None)
 
 
-def _is_unchanged(record: Record, arrival: _Arrival) -> bool:
-    return record.sha256 == arrival.sha256 != ""
+def _student(
+    students: list[Student], owner: Owner, file: File, others: set[tuple[str, str]]
+) -> Student:
+    name = owner.name or UNKNOWN + file.sha256[:6]
+    for student in students:
+        if student.lms_id != owner.lms_id or student.system not in (owner.system, System.NONE):
+            continue
+        # A name may change between downloads. Within one, a team may share an id with a student.
+        renamed = owner.lms_id and (student.name, student.lms_id) not in others
+        if renamed or student.name.casefold() == name.casefold():
+            if renamed:
+                student.name, student.system = name, owner.system
+            return student
+    key = new_key(f"{name} {owner.lms_id}", students)
+    students.append(Student(name, owner.system, owner.lms_id, [key]))
+    return students[-1]
 
 
-def _has_same_name(record: Record, arrival: _Arrival) -> bool:
-    return record.file == arrival.file.file
+def _add(student: Student, hand_in: HandIn) -> None:
+    """A file that was seen before never displaces a later one from somewhere else."""
+    history, counting = student.hand_ins, student.counting
+    seen = {file.version for file in student.files}
+    fresh = HandIn(hand_in.source, [file for file in hand_in.files if file.version not in seen])
+    if counting and counting.source == hand_in.source and student.system is not System.BLACKBOARD:
+        before = next(each for each in reversed(history) if each.source == hand_in.source)
+        if {file.version for file in before.files} != {file.version for file in hand_in.files}:
+            history.append(hand_in)
+    elif fresh.files:
+        later = (i for i, each in enumerate(history) if each.serial > fresh.serial > 0)
+        history.insert(next(later, len(history)), hand_in if fresh.notebooks else fresh)
 
 
-def _is_new_version(record: Record, arrival: _Arrival) -> bool:
-    return _is_notebook(record.file) and _is_notebook(arrival.file.file)
+def assign(folder: GradingFolder, name: str, whose: str) -> None:
+    """Make the latest file of this name the one that counts for a student, given by id or name."""
+    students = folder.students
+
+    def is_it(file: File) -> bool:
+        return name == file.name or file.name.endswith(f"/{name}") or name.endswith(f"/{file.name}")
+
+    holders = [student for student in students if any(map(is_it, student.files))]
+    named = [s for s in students if s.lms_id == whose] or [
+        s for s in students if s.name.casefold() == whose.casefold()
+    ]
+    named = [student for student in named if student not in holders or student.lms_id] or named
+    holders = [student for student in holders if student not in named] or holders
+    if len(holders) != 1:
+        found = ", ".join(student.label for student in holders) or "nobody"
+        raise ValueError(f"--assign: {name} was handed in by {found}; give it as in grades.csv")
+    if len(named) > 1:
+        found = ", ".join(student.label for student in named)
+        raise ValueError(f"--assign: {whose} could be {found}; give the id")
+    (holder,) = holders
+    files = list(filter(is_it, holder.files))
+    if files[-1].fault:
+        raise ValueError(f"--assign: {name} cannot be graded: {files[-1].fault}")
+    if not named:
+        person, lms_id = (holder.name, whose) if whose.isdecimal() else (whose, "")
+        named = [Student(person, System.NONE, lms_id, [new_key(f"{person} {lms_id}", students)])]
+        students += named
+    (target,) = named
+    chosen = [file for each in target.hand_ins if each.source == ASSIGNED for file in each.files]
+    if holder is not target:
+        _move(folder, holder, target, files)
+    elif chosen and chosen[-1].version == files[-1].version:
+        return  # the same command again must not undo a hand-in that has come since
+    target.hand_ins.append(HandIn(ASSIGNED, [replace(files[-1], serial=0)]))
 
 
-def _claim(
-    spare: list[Record], arrival: _Arrival, rule: Callable[[Record, _Arrival], bool]
-) -> Record | None:
-    def distance(record: Record) -> tuple[bool, ...]:
-        elsewhere = record.source != arrival.file.source
-        return not _has_same_name(record, arrival), elsewhere, record.withdrawn, not record.was_run
-
-    record = min((old for old in spare if rule(old, arrival)), key=distance, default=None)
-    if record is not None:
-        spare.remove(record)
-    return record
-
-
-def _new_record(file: Submission, keys: set[str]) -> Record:
-    stem = safe_name(f"{file.student} {file.lms_id}").lower()
-    key, count = stem, 1
-    while key in keys:
-        count += 1
-        key = f"{stem}-{count}"
-    keys.add(key)
-    return Record(key, file.student, file.lms_id, file.file, source=file.source)
-
-
-def _withdraw(folder: GradingFolder, old: Record, successor: Record) -> None:
-    old.withdrawn = True
-    successor.replaces.append(old.file)
-    successor.earlier.append(_version(old.file, old.sha256))
-    folder.save(old)
-    folder.notebook("autograded", old.key).unlink(missing_ok=True)
-    folder.feedback(old.key).unlink(missing_ok=True)
-
-
-def _update(folder: GradingFolder, record: Record, arrival: _Arrival) -> None:
-    file = arrival.file
-    if arrival.record and record.sha256 != arrival.sha256:
-        record.replaces.append("an earlier version" if record.file == file.file else record.file)
-        record.earlier.append(_version(record.file, record.sha256))
-    if not arrival.sha256 or arrival.sha256 != record.sha256 or record.withdrawn:
-        try:
-            write_whole(folder.notebook("submitted", record.key), file.read())
-            record.status, record.notes = "pending", []
-        except ValueError as error:
-            record.status, record.notes = "refused", [str(error)]
-            folder.notebook("autograded", record.key).unlink(missing_ok=True)
-    record.file, record.source, record.sha256 = file.file, file.source, arrival.sha256
-    record.withdrawn = False
-    folder.save(record)
+def _move(folder: GradingFolder, holder: Student, target: Student, files: list[File]) -> None:
+    for hand_in in holder.hand_ins:
+        if moved := [file for file in hand_in.files if file in files]:
+            target.hand_ins.append(HandIn(hand_in.source, moved))
+            hand_in.files = [file for file in hand_in.files if file not in files]
+    holder.hand_ins = [hand_in for hand_in in holder.hand_ins if hand_in.files]
+    digests = {file.sha256 for file in files}
+    keys = [k for k in holder.keys if not holder.hand_ins or folder.result(k).sha256 in digests]
+    target.keys += keys
+    holder.keys = [key for key in holder.keys if key not in keys]
+    holder.keys = holder.keys or [new_key(holder.label, folder.students)]
+    if not holder.hand_ins:
+        folder.students.remove(holder)

@@ -14,6 +14,9 @@ import psutil
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import KernelManager
 
+from . import preamble
+from .status import Status
+
 MAX_CELL_OUTPUT_MB = 10
 MAX_OUTPUT_MB = 50
 
@@ -21,18 +24,26 @@ _KEPT_CHARACTERS = 20_000
 _KEPT_KINDS = ("text/plain", "image/png", "image/jpeg")  # none of these can carry a script
 _POLL_SECONDS = 0.2
 _GRACE_SECONDS = 2.0
-_PREAMBLE = Path(__file__).with_name("preamble.py").read_text(encoding="utf-8")
+_PREAMBLE = Path(preamble.__file__).read_text(encoding="utf-8")
 
 
 @dataclass
 class Run:
-    """What came of running some code. `stopped` is timeout, crashed, memory, output or ""."""
+    """What came of running some code."""
 
     outputs: list[dict[str, Any]] = field(default_factory=list)
     error: str = ""
     reason: str = ""  # the start of the error's message
-    stopped: str = ""
+    stopped: Status | None = None
     seconds: float = 0.0
+    complained: bool = False  # the instructor's code wrote to stderr
+    false: bool = False  # it ended in False, or in something that holds a False
+    points: float | None = None  # the number that it ended in
+    advice: str = ""  # the message of eslhelpers.checks
+
+    @property
+    def failed(self) -> bool:
+        return bool(self.error or self.stopped or self.complained or self.false)
 
 
 class Kernel:
@@ -62,7 +73,7 @@ class Kernel:
             self._process = psutil.Process(self._manager.provisioner.pid)  # type: ignore[union-attr]
             self._client.start_channels(hb=False)
             self._client.wait_for_ready(timeout=120)
-            self.run(f"exec({_PREAMBLE!r}, {{'__name__': '__main__', 'student': globals()}})", 60)
+            self.run(f"exec({_PREAMBLE!r}, {{'__name__': '__main__'}})", 60)
         except BaseException as error:
             self.__exit__()
             if isinstance(error, RuntimeError):
@@ -97,17 +108,17 @@ class Kernel:
         while not (finished := self._receive(request, run)):
             if self._cancelled.is_set():
                 raise InterruptedError
-            now, fault = time.monotonic(), ""
+            now, fault = time.monotonic(), None
             if (
                 self._output_size - size_before > MAX_CELL_OUTPUT_MB * 10**6
                 or self._output_size > MAX_OUTPUT_MB * 10**6
             ):
-                fault = "output"
+                fault = Status.OUTPUT
             elif now > start + seconds and not run.stopped:
-                run.stopped = "timeout"
+                run.stopped = Status.TIMEOUT
                 self._manager.interrupt_kernel()
             elif now > start + seconds + _GRACE_SECONDS:
-                fault = "timeout"
+                fault = Status.TIMEOUT
             elif now > self._next_look:
                 fault, self._next_look = self._health(), now + _POLL_SECONDS
             if fault:
@@ -118,16 +129,16 @@ class Kernel:
         run.seconds = time.monotonic() - start
         return run
 
-    def _health(self) -> str:
+    def _health(self) -> Status | None:
         if not self._manager.is_alive():
-            return "crashed"
+            return Status.CRASHED
         used = 0
         with suppress(psutil.Error):
             self._processes |= {self._process, *self._process.children(recursive=True)}
         for process in self._processes:
             with suppress(psutil.Error):
                 used += process.memory_info().rss
-        return "memory" if used > self._memory_gb * 1e9 else ""
+        return Status.MEMORY if used > self._memory_gb * 1e9 else None
 
     def _read_reply(self, request: str, run: Run) -> None:
         # The verdict comes from the reply, because code can silence the traceback.
@@ -137,13 +148,13 @@ class Kernel:
                 if reply["parent_header"].get("msg_id") == request:
                     break
         except queue.Empty:
-            run.stopped, self.usable = run.stopped or "crashed", False
+            run.stopped, self.usable = run.stopped or Status.CRASHED, False
             return
         if reply["content"]["status"] != "ok":
             run.error = reply["content"].get("ename", "Error")
             run.reason = " ".join(str(reply["content"].get("evalue", ""))[:200].split())
         if run.error == "MemoryError":
-            run.stopped = "memory"
+            run.stopped = Status.MEMORY
 
     def _receive(self, request: str, run: Run) -> bool:
         """Take one message, if there is one, and say whether the code has finished."""
@@ -156,7 +167,9 @@ class Kernel:
             return False
         if kind == "status":
             return bool(content["execution_state"] == "idle")
-        if kind in ("stream", "display_data", "execute_result", "error"):
+        if kind == "display_data" and preamble.VERDICT in content["data"]:
+            vars(run).update(content["data"][preamble.VERDICT])
+        elif kind in ("stream", "display_data", "execute_result", "error"):
             self._output_size += len(str(content))
             _keep(kind, content, run.outputs)
         return False

@@ -1,9 +1,7 @@
 """Read and write notebook files, whatever program saved them."""
 
 import json
-import os
 import re
-from pathlib import Path
 from typing import Any
 
 import nbformat
@@ -67,11 +65,3 @@ def safe_name(text: str) -> str:
     name = re.sub(r"[^\w-]+", "-", text)[:50].strip("-") or "unnamed"
     reserved = re.fullmatch(r"con|prn|aux|nul|com\d|lpt\d", name, re.IGNORECASE)  # on Windows
     return f"{name}_" if reserved else name
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    """Write a file so that an interruption leaves the old one or the new one, never a part."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.part")
-    partial.write_bytes(content)
-    os.replace(partial, path)

@@ -1,36 +1,134 @@
-"""Run in each kernel before the notebook, with the notebook's namespace as `student`."""
+"""Run in each kernel before the notebook. It tells the grader how each cell ended."""
 
+import inspect
+import linecache
+import math
+import re
 import sys
+import traceback
+from numbers import Real
+from pathlib import Path
+from types import FrameType
 from typing import Any
 
+from IPython import get_ipython
+
+FROM_THE_MASTER = "# (from the master)"  # the grader ends each of the instructor's cells with this
+VERDICT = "application/vnd.eslhelpers.verdict+json"
+
 _BATCH = 10**6
+
+
+class _Watcher:
+    """Tells what the instructor's code does from what the student's does, by the call stack."""
+
+    def __init__(self, shell: Any) -> None:
+        self.shell, self.complained = shell, False
+        self.modules = {str(path) for path in Path.cwd().rglob("*.py")}  # from beside the master
+
+    def is_cell(self, frame: FrameType) -> bool:
+        return frame.f_globals is self.shell.user_ns and frame.f_code.co_filename[0] != "<"
+
+    def is_instructors(self, frame: FrameType) -> bool:
+        file = frame.f_code.co_filename
+        if self.is_cell(frame):
+            return "".join(linecache.getlines(file)).rstrip().endswith(FROM_THE_MASTER)
+        return file in self.modules
+
+    def instructor_is_calling(self) -> bool:
+        stack = traceback.walk_stack(inspect.currentframe())
+        frames = [frame for frame, _ in stack if frame.f_globals is not globals()]
+        if any(self.is_cell(frame) and not self.is_instructors(frame) for frame in frames):
+            return False
+        packages = [str(frame.f_globals.get("__name__")).partition(".")[0] for frame in frames]
+        for frame, package in zip(frames, packages, strict=True):
+            if package not in sys.stdlib_module_names:
+                # NumPy's warning about a student's numbers seems to come from the check too.
+                meant = "warn" in frame.f_code.co_names or not packages[0].endswith("warnings")
+                return meant and self.is_instructors(frame)
+        return False
+
+    def exit(self, code: object = None) -> None:
+        if self.instructor_is_calling():
+            raise SystemExit(code)
+
+    def watch(self, stream: Any) -> None:
+        write, unsent = stream.write, 0
+        if getattr(write, "__globals__", None) is globals():
+            return
+
+        def write_batches(text: str) -> int:
+            # The kernel buffers by time, so a fast flood would fill the memory unnoticed.
+            nonlocal unsent
+            if stream.name == "stderr" and text.strip() and not self.complained:
+                self.complained = self.instructor_is_calling()
+            for start in range(0, len(text), _BATCH):
+                part = text[start : start + _BATCH]
+                write(part)
+                unsent += len(part)
+                if unsent >= _BATCH:
+                    stream.flush()
+                    unsent = 0
+            return len(text)
+
+        stream.write = write_batches
+
+    def report(self, outcome: Any) -> None:
+        verdict, self.complained = {"complained": self.complained}, False
+        if outcome.info.raw_cell.endswith(FROM_THE_MASTER):
+            verdict |= _read(outcome.result, outcome.error_in_exec)
+        self.shell.display_pub.publish({VERDICT: verdict})
+
+
+def _read(value: Any, error: BaseException | None) -> dict[str, Any]:
+    """What the last value of a check, or its error, says."""
+    if type(error).__module__ == "eslhelpers.checks":
+        return {"advice": str(error)}
+    if isinstance(value, Real) and not isinstance(value, bool):
+        return {"points": float(value) if math.isfinite(value) else 0.0}
+    return {"false": _holds_false(value)}
+
+
+def _holds_false(value: Any) -> bool:
+    value = getattr(value, "result", value)  # of unittest.main
+    if hasattr(value, "wasSuccessful"):
+        return not value.wasSuccessful()
+    if hasattr(value, "attempted"):  # doctest's results
+        return bool(value.failed)
+    if hasattr(value, "__array__"):
+        value = value.__array__().tolist()
+    if isinstance(value, dict):
+        value = list(value.values())
+    return any(map(_holds_false, value)) if isinstance(value, list | tuple) else value is False
 
 
 def _carry_on(*_: object, **__: object) -> None:
     """Stands in for whatever would stop the notebook or wait for a person."""
 
 
-def _send_in_batches(stream: Any) -> None:
-    # The kernel buffers by time, so a fast flood would fill the memory before it was noticed.
-    write, unsent = stream.write, 0
+def _keep_plots_inline(shell: Any) -> None:
+    def before_cell(info: Any) -> None:
+        if re.search(r"\bswitch_backend\b|\b(matplotlib|mpl)\b.*\buse\b", info.raw_cell, re.DOTALL):
+            import matplotlib.pyplot  # slow, so only for a notebook that may choose a backend
 
-    def write_batch(text: str) -> int:
-        nonlocal unsent
-        for start in range(0, len(text), _BATCH):
-            part = text[start : start + _BATCH]
-            write(part)
-            unsent += len(part)
-            if unsent >= _BATCH:
-                stream.flush()
-                unsent = 0
-        return len(text)
+            enable("inline")
+            matplotlib.use = matplotlib.pyplot.switch_backend = _carry_on
 
-    stream.write = write_batch
+    enable = shell.enable_matplotlib
+    shell.enable_matplotlib = lambda gui=None: enable("inline")
+    shell.events.register("pre_run_cell", before_cell)
+
+
+def _install(shell: Any) -> None:
+    watcher = _Watcher(shell)
+    # "1" is an answer that int() and float() accept.
+    shell.user_ns.update(input=lambda prompt="": "1", exit=watcher.exit, quit=watcher.exit)
+    vars(sys).update(exit=watcher.exit, breakpointhook=_carry_on, unraisablehook=_carry_on)
+    for stream in (sys.stdout, sys.stderr):  # anew for each cell, since IPython restores `write`
+        shell.events.register("pre_run_cell", lambda _, stream=stream: watcher.watch(stream))
+    shell.events.register("post_run_cell", watcher.report)
+    _keep_plots_inline(shell)
 
 
 if __name__ == "__main__":
-    # "1" is an answer that int() and float() accept.
-    globals()["student"].update(input=lambda prompt="": "1", exit=_carry_on, quit=_carry_on)
-    vars(sys).update(exit=_carry_on, breakpointhook=_carry_on)
-    _send_in_batches(sys.stdout)
-    _send_in_batches(sys.stderr)
+    _install(get_ipython())

@@ -9,8 +9,9 @@ import nbformat
 from nbformat import NotebookNode
 from nbgrader.utils import is_grade, is_locked, is_solution, is_task
 
-from .master import Master, grade_id, is_check
-from .matching import is_same_homework, match_cells
+from .notebooks import parse_notebook
+from .problem_set import Master, grade_id, is_check
+from .recognise import is_added, is_same_homework, match_cells, never_seen
 
 MAX_CELLS = 2000
 
@@ -23,24 +24,37 @@ class Repaired:
     notebook: NotebookNode
     notes: list[str]
     unanswered: set[str]  # ids of the answers marked by hand that need no marker
+    unseen: set[str]  # ids of the marked cells of questions that the student's copy lacks
+
+
+def read_submission(master: Master, content: bytes) -> NotebookNode:
+    """The notebook in `content`. A ValueError says why it is not one for this homework."""
+    notebook = parse_notebook(content)
+    if len(notebook.cells) > MAX_CELLS:
+        raise ValueError(f"the notebook has more than the limit of {MAX_CELLS} cells")
+    if master.supersedes(notebook.cells):
+        raise ValueError(
+            f"the notebook is from the old problem sets, an earlier edition than this {master.name}"
+        )
+    if not is_same_homework(master, notebook.cells):
+        raise ValueError(f"wrong homework: the notebook's problems are not those of {master.name}")
+    return notebook
 
 
 def repair(master: Master, submitted: NotebookNode) -> Repaired:
-    """Make a notebook fit to grade, or raise a ValueError if it is not this homework."""
-    if len(submitted.cells) > MAX_CELLS:
-        raise ValueError(f"the notebook has more than the limit of {MAX_CELLS} cells")
-    if not is_same_homework(master, submitted.cells):
-        raise ValueError(f"wrong homework: the notebook's problems are not those of {master.name}")
+    """Make a notebook fit to grade."""
     repairs: dict[str, list[str]] = defaultdict(list)
-    placed = list(zip(match_cells(master, submitted.cells), submitted.cells, strict=True))
+    places = match_cells(master, submitted.cells)
+    placed = list(zip(places, submitted.cells, strict=True))
     placed = _without_repeats(master, placed, repairs)
     placed = _with_locked_cells_restored(master, placed, repairs)
+    unseen = never_seen(master, places)
     _insert_missing(master, placed, repairs)
 
     notes = [f"{what} ({', '.join(dict.fromkeys(names))})" for what, names in repairs.items()]
     if any(p is not None and grade_id(master.released.cells[p]) != grade_id(c) for p, c in placed):
         notes.append("restored the cells' metadata")
-    if extra := sum(place is None for place, _ in placed):
+    if extra := sum(place is None and not master.wrote(cell.source) for place, cell in placed):
         notes.append(f"kept {extra} extra cell{'s' * (extra > 1)}")
     code = "\n".join(cell.source for cell in submitted.cells if cell.cell_type == "code")
     if re.search(r"\binput\(", code):
@@ -51,7 +65,7 @@ def repair(master: Master, submitted: NotebookNode) -> Repaired:
     cells = [_graded_cell(master, place, cell, i) for i, (place, cell) in enumerate(placed)]
     notebook = nbformat.from_dict({**master.released, "cells": []})
     notebook.cells = cells
-    return Repaired(notebook, notes, _unanswered(master, placed))
+    return Repaired(notebook, notes, _unanswered(master, placed) - unseen, unseen)
 
 
 def _name(master: Master, place: int) -> str:
@@ -59,7 +73,13 @@ def _name(master: Master, place: int) -> str:
 
 
 def _is_original(master: Master, place: int, cell: NotebookNode) -> bool:
-    return cell.source.split() == master.released.cells[place].source.split()
+    """Whether the cell holds nothing of the student's, even if the master has gained words."""
+    given = master.released.cells[place]
+    if given.cell_type == "markdown" and not is_solution(given):
+        words = iter(re.findall(r"\w+", given.source))
+        if all(word in words for word in re.findall(r"\w+", cell.source)):
+            return True
+    return master.wrote(cell.source)
 
 
 def _without_repeats(
@@ -125,7 +145,8 @@ def _insert_missing(master: Master, placed: list[_Placed], repairs: dict[str, li
         if is_solution(cell):
             cell.source = ""  # the stub would replace an answer given in another cell
         placed.insert(position, (place, cell))
-        repairs["put back missing or moved cells"].append(_name(master, place))
+        if not is_added(master, place):
+            repairs["put back missing or moved cells"].append(_name(master, place))
 
 
 def _graded_cell(master: Master, place: int | None, cell: NotebookNode, index: int) -> NotebookNode:
@@ -151,6 +172,7 @@ def _unanswered(master: Master, placed: list[_Placed]) -> set[str]:
     strays = [
         (i, cell.cell_type)
         for i, (place, cell) in enumerate(placed)
+        if not master.wrote(cell.source)
         if place is None or not (is_solution(released[place]) or _is_original(master, place, cell))
     ]
     return {

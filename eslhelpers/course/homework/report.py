@@ -1,34 +1,43 @@
-"""The table of grades, and the summary of how the class did."""
+"""One row for each student, the table of grades, and the summary of how the class did."""
 
 import csv
 import hashlib
 import io
 import itertools
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from statistics import fmean
 
-from .folder import GradingFolder, Record
-from .gradebook import Mark
-from .master import Master, grade_id, is_check
-from .notebooks import write_whole
+from ..._files import write_whole
+from .folder import GradingFolder
+from .marks import Mark
+from .owners import spellings, squashed
+from .problem_set import Master, grade_id, is_check
+from .status import Status
+from .students import ASSIGNED, UNKNOWN, File, Result, Student
 
 _COLUMNS = "student file status score max_score needs_manual_grade note lms_id feedback".split()  # noqa: SIM905
 
 
-@dataclass(frozen=True)
+@dataclass
 class Row:
-    record: Record
-    status: str
-    notes: list[str]
-    marks: dict[str, Mark]
-    score: float | None
+    student: Student
+    file: File
+    status: Status
+    marks: dict[str, Mark] = field(default_factory=dict)
+    unseen: list[str] = field(default_factory=list)  # questions never seen, and still unmarked
+    score: float | None = None
+    warnings: list[str] = field(default_factory=list)  # for the instructor to act on
+    notes: list[str] = field(default_factory=list)
+    is_disputed: bool = False  # it is not yet sure which notebook is the student's
 
     @property
-    def needs_marker(self) -> bool:
-        return self.score is None or any(mark.needs_marker for mark in self.marks.values())
+    def is_finished(self) -> bool:
+        waiting = any(mark.needs_marker for mark in self.marks.values())
+        return self.score is not None and not waiting and not self.is_disputed
 
-    def total(self, cells: list[str]) -> float | None:
+    def total(self, cells: Iterable[str]) -> float | None:
         """The marks so far for these cells, or None if there are none."""
         scores = [self.marks[cell].score for cell in cells if cell in self.marks]
         known = [score for score in scores if score is not None]
@@ -36,40 +45,110 @@ class Row:
 
 
 def make_rows(
-    master: Master, records: list[Record], marks: dict[str, dict[str, Mark]], present: set[str]
+    master: Master, folder: GradingFolder, marks: dict[str, dict[str, Mark]]
 ) -> list[Row]:
-    by_owner = defaultdict(list)
-    for record in records:
-        by_owner[record.owner].append(record)
-    checks = [grade_id(cell) for cell in master.solved.cells if is_check(cell)]
-    rows, points = [], master.points
-    for record in sorted(records, key=lambda record: (record.owner, record.file)):
-        own = marks[record.key] if record.was_run else {}
-        known = {name: mark.score for name, mark in own.items() if mark.score is not None}
-        complete = all(check in known for check in checks)
-        score = sum(known.values()) if known and complete else None
-        status, notes = record.status, list(record.notes)
-        if status == "pending":
-            notes.append("not graded yet: run the command again")
-        elif record.was_run and not complete:
-            notes.append("mark its failed checks in the formgrader to give it a score")
-        elif record.was_run and not known:
-            notes.append("all of it is marked by hand, in the formgrader")
-        if changed := [name for name in points if name in known and own[name].needs_marker]:
-            notes.append(f"changed since you marked it ({', '.join(changed)})")
-        if over := [name for name in points if known.get(name, 0) > points[name]]:
-            notes.append(f"more than full marks ({', '.join(over)})")
-        if others := [other for other in by_owner[record.owner] if other is not record]:
-            more = " and more" * (len(others) > 3)
-            notes.append(f"also handed in {', '.join(other.file for other in others[:3])}{more}")
-        if status == "graded" and any(other.was_run for other in others):
-            status = "duplicate"
-        if record.replaces:
-            notes.append(f"replaces {', '.join(dict.fromkeys(record.replaces))}")
-        if record.key not in present:
-            notes.append("kept from an earlier run")
-        rows.append(Row(record, status, notes, own, score))
+    namesakes, rows = _namesakes(folder.students), []
+    for student in sorted(folder.students, key=lambda s: (s.name.casefold(), s.lms_id)):
+        row = _row(master, student, folder.result(student.key), marks[student.key])
+        _describe_files(row)
+        for other in namesakes[student.key]:
+            stray, known = (other, student) if student.lms_id else (student, other)
+            name = (stray.notebook or stray.files[-1]).name
+            row.is_disputed = True
+            row.warnings.append(
+                f'{name} may be from {known.label}: if so, add --assign "{name}" {known.lms_id}'
+            )
+        if row.is_disputed and row.status is Status.GRADED:
+            row.status = Status.DUPLICATE
+        rows.append(row)
     return rows
+
+
+def _row(master: Master, student: Student, result: Result, marks: dict[str, Mark]) -> Row:
+    file = student.notebook
+    if file is None:
+        file = max(reversed(student.files), key=lambda file: file.name.endswith(".ipynb"))
+        return Row(student, file, Status.REFUSED, warnings=[file.fault])
+    if (result.sha256, result.master) != (file.sha256, master.digest):
+        return Row(student, file, Status.PENDING, notes=["not graded yet: run the command again"])
+    row = Row(student, file, result.status)
+    (row.notes if result.status is Status.GRADED else row.warnings).extend(result.notes)
+    if not result.status.was_run:
+        return row
+
+    row.marks = marks
+    row.unseen = [name for name in result.unseen if marks[name].score is None]
+    checks = {grade_id(cell) for cell in master.solved.cells if is_check(cell)} - {*row.unseen}
+    if any(marks[name].score is None for name in checks):
+        row.warnings.append("mark its failed checks in the formgrader to give it a score")
+    elif row.total(marks) is None:
+        row.notes.append("all of it is marked by hand, in the formgrader")
+    else:
+        row.score = row.total(marks)
+    typed = {name: mark for name, mark in marks.items() if mark.typed is not None}
+    too_high = [name for name, mark in typed.items() if mark.too_high]
+    changed = [name for name, mark in typed.items() if mark.needs_marker and not mark.too_high]
+    for what, names in {
+        "never saw a question, which has no mark until you type one": row.unseen,
+        "your mark is over the maximum, so mark it again": too_high,
+        "changed since you marked it": changed,
+    }.items():
+        if names:
+            row.warnings.append(f"{what} ({', '.join(names)})")
+    if extra := sum(mark.extra for mark in marks.values()):
+        row.notes.append(f"includes {extra:g} of extra credit")
+    return row
+
+
+def _describe_files(row: Row) -> None:
+    student, counting = row.student, row.student.counting
+    rivals = counting.notebooks[:-1] if counting else []
+    if rivals:
+        row.is_disputed = True
+        row.warnings.append(
+            f"also handed in {_some(file.name for file in rivals)}: to say which counts, add "
+            f'--assign "{row.file.name}" "{student.lms_id or student.name}"'
+        )
+    if student.name.startswith(UNKNOWN):
+        row.warnings.append(f'nothing says whose it is: add --assign "{row.file.name}" STUDENT')
+    replaced, attached, is_later = [], [], False
+    for hand_in in student.hand_ins:
+        for file in hand_in.files:
+            if file.version == row.file.version or file in rivals:
+                continue
+            if file.fault and not file.name.endswith(".ipynb"):
+                attached.append(file.name)
+            elif file.fault and (is_later or hand_in is counting):
+                row.warnings.append(f"{file.name} was not graded ({file.fault})")
+            elif file.sha256 != row.file.sha256:
+                replaced.append("an earlier version" if file.name == row.file.name else file.name)
+        is_later = is_later or hand_in is counting
+    row.warnings = list(dict.fromkeys(row.warnings))
+    for what, names in (("also handed in", attached), ("replaces", replaced)):
+        if names:
+            row.notes.append(f"{what} {_some(names)}")
+
+
+def _some(names: Iterable[str]) -> str:
+    listed = list(dict.fromkeys(names))
+    return ", ".join(listed[:3]) + " and more" * (len(listed) > 3)
+
+
+def _namesakes(students: list[Student]) -> dict[str, list[Student]]:
+    """Pair each notebook that came without an id with the students whose name it seems to bear."""
+    by_name: dict[str, dict[str, Student]] = defaultdict(dict)
+    pairs = defaultdict(list)
+    for student in (student for student in students if student.lms_id):
+        for name in (student.name, student.lms_id):
+            by_name[squashed(name)][student.key] = student
+    for stray in (student for student in students if student.notebook and not student.lms_id):
+        if stray.counting and stray.counting.source == ASSIGNED:
+            continue
+        for name in sorted(spellings(stray.name)):
+            for other in by_name[name].values():
+                pairs[stray.key].append(other)
+                pairs[other.key].append(stray)
+    return pairs
 
 
 def write_grades(folder: GradingFolder, master: Master, rows: list[Row]) -> None:
@@ -78,16 +157,13 @@ def write_grades(folder: GradingFolder, master: Master, rows: list[Row]) -> None
     table = csv.writer(text)
     table.writerow(_COLUMNS + [f"{name}_marks" if name in _COLUMNS else name for name in problems])
     for row in rows:
-        record = row.record
-        page = folder.feedback(record.key).relative_to(folder.root).as_posix()
-        values = [record.student, record.file, row.status, row.score, max_score, row.needs_marker]
-        values += ["; ".join(row.notes), record.lms_id, page, *map(row.total, problems.values())]
-        table.writerow(map(_field, values))
+        student, note = row.student, "; ".join(row.warnings + row.notes)
+        page = folder.feedback(student.key).relative_to(folder.root).as_posix()
+        values = [student.name, row.file.name, row.status, row.score, max_score]
+        values += [not row.is_finished, note, student.lms_id, page]
+        table.writerow(map(_field, [*values, *map(row.total, problems.values())]))
     # Without the byte order mark, Excel garbles accents.
-    content = text.getvalue().encode("utf-8-sig", errors="replace")
-    _set_aside_if_edited(folder)
-    write_whole(folder.root / "grades.csv", content)
-    folder.save_state(grades_sha256=hashlib.sha256(content).hexdigest())
+    write_keeping_edits(folder, "grades.csv", text.getvalue().encode("utf-8-sig", errors="replace"))
 
 
 def _field(value: object) -> str:
@@ -98,20 +174,23 @@ def _field(value: object) -> str:
     return "" if value is None else f"{value:g}"
 
 
-def _set_aside_if_edited(folder: GradingFolder) -> None:
-    path = folder.root / "grades.csv"
-    written = folder.state.get("grades_sha256")
-    if path.exists() and hashlib.sha256(path.read_bytes()).hexdigest() != written:
-        names = (path.with_name(f"grades-edited-{n}.csv") for n in itertools.count(1))
+def write_keeping_edits(folder: GradingFolder, name: str, content: bytes) -> None:
+    """Write a table. If the instructor has edited the last one, keep that beside it."""
+    path, entry = folder.root / name, f"{name.removesuffix('.csv')}_sha256"
+    old = path.read_bytes() if path.exists() else content
+    if old != content and hashlib.sha256(old).hexdigest() != folder.state.get(entry):
+        names = (path.with_stem(f"{path.stem}-edited-{n}") for n in itertools.count(1))
         kept = path.rename(next(name for name in names if not name.exists()))
-        print(f"grades.csv had been edited; that version is now {kept}")
+        print(f"{name} had been edited; that version is now {kept}")
+    write_whole(path, content)
+    folder.save(**{entry: hashlib.sha256(content).hexdigest()})
 
 
-def summarise(master: Master, rows: list[Row]) -> str:
+def summarise(master: Master, rows: list[Row]) -> list[str]:
     statuses = ", ".join(f"{n} {status}" for status, n in Counter(r.status for r in rows).items())
     scored = [row for row in rows if row.score is not None]
-    lines = [f"{master.name}: {len(rows)} file{'s' * (len(rows) != 1)} ({statuses})."]
-    if waiting := sum(row.needs_marker for row in rows if row.marks):
+    lines = [f"{master.name}: {len(rows)} student{'s' * (len(rows) != 1)} ({statuses})."]
+    if waiting := sum(any(mark.needs_marker for mark in row.marks.values()) for row in rows):
         lines.append(f"To mark by hand in the formgrader: {waiting}.")
 
     table, points = [], master.points
@@ -128,9 +207,10 @@ def summarise(master: Master, rows: list[Row]) -> str:
         lines += ["", "Problems, most missed first (of the points marked so far):"]
         for mean, problem, missed, count in sorted(table, key=lambda line: line[0]):
             lines.append(f"  {problem:{width}}  mean {mean:4.0%}  {missed} of {count} lost points")
-    if flagged := [row for row in rows if row.status not in ("graded", "pending")]:
+    if flagged := [row for row in rows if row.warnings]:
         lines += ["", "To look at:"]
-        for row in flagged:
-            line = f"  {row.record.file} [{row.status}]: {'; '.join(row.notes)}"
-            lines.append("".join(c if c.isprintable() else "?" for c in line))
-    return "\n".join(lines) + "\n"
+        lines += [
+            f"  {row.student.label}, {row.file.name} [{row.status}]: {'; '.join(row.warnings)}"
+            for row in flagged
+        ]
+    return lines

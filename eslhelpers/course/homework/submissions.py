@@ -1,23 +1,22 @@
-"""Find the submitted files in folders and zips, and whose they are. Nothing is unpacked."""
+"""Find the submitted files in folders and zips. Nothing is unpacked on disk."""
 
+import io
 import os
-import re
 import unicodedata
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import Path, PurePosixPath
+from pathlib import Path
+
+from .owners import Owner, find_owners
 
 MAX_FILE_MB = 25
 MAX_ARCHIVE_MB = 2000
 MAX_FILES = 10_000
+MAX_NOTEBOOKS_IN_A_HAND_IN = 20
 
-_MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_")
-_CANVAS = re.compile(r"(?P<name>.+?)_(?:LATE_|late_)?(?P<id>\d+)_\d+_")
-_CANVAS_ANONYMOUS = re.compile(r"(?:LATE_)?(?P<name>anon)_(?P<id>[^_]+)_\d+_")
-_COPY_SUFFIX = re.compile(r"( ?\(\d+\)|-Copy\d+| - Copy| copy)$")
 _LITTER = {"__MACOSX", ".DS_Store", ".ipynb_checkpoints", ".git", "Thumbs.db", "desktop.ini"}
 
 _Entry = tuple[str, int, Callable[[], bytes]]
@@ -25,10 +24,8 @@ _Entry = tuple[str, int, Callable[[], bytes]]
 
 @dataclass(frozen=True)
 class Submission:
-    student: str
-    lms_id: str
+    owner: Owner
     file: str
-    source: str  # the folder or zip that holds it
     size: int
     _read: Callable[[], bytes]
 
@@ -44,26 +41,35 @@ class Submission:
             raise ValueError(f"the file cannot be read ({error})") from None
 
 
+@dataclass(frozen=True)
+class Download:
+    source: str  # the full path of the folder, zip or single file
+    files: list[Submission]
+
+
 @contextmanager
-def open_submissions(
-    sources: Sequence[Path], master: Path, out: Path
-) -> Iterator[list[Submission]]:
+def open_downloads(sources: Sequence[Path], master: Path, out: Path) -> Iterator[list[Download]]:
     """Every file in the folders, zips and single files given, bar the master and `out`."""
     found = []
     with ExitStack() as stack:
         for source in sources:
-            holder = source.resolve()
+            path = source.resolve()
             if source.is_dir():
-                entries = _folder_entries(holder, master.resolve(), out.resolve())
-            elif source.suffix.lower() == ".zip":
-                entries = _zip_entries(source, stack)
+                entries, label = _folder_entries(path, master.resolve(), out.resolve()), path.name
+            elif source.suffix.lower() == ".zip" and not _is_one_hand_in(path, master.stem):
+                entries, label = _zip_entries(source, stack), path.stem
             else:
                 entries = [(source.name, source.stat().st_size, source.read_bytes)]
-                holder = holder.parent
-            found += _with_owners(entries, str(holder), master.stem)
-        if not found:
+                label = path.parent.name
+            found.append(Download(str(path), _with_owners(entries, label, master.stem)))
+        if not any(download.files for download in found):
             raise ValueError(f"there are no files in {', '.join(map(str, sources))}")
         yield found
+
+
+def _is_one_hand_in(archive: Path, homework: str) -> bool:
+    """Whether a zip is itself a file from a download, with a student's id in its name."""
+    return bool(find_owners([archive.name], "", homework, lambda _: b"")[0].lms_id)
 
 
 def _folder_entries(folder: Path, master: Path, out: Path) -> list[_Entry]:
@@ -115,36 +121,44 @@ def _is_litter(name: str) -> bool:
 
 
 def _with_owners(entries: list[_Entry], source: str, homework: str) -> list[Submission]:
-    entries = sorted(entries, key=lambda entry: entry[0])
-    names = [unicodedata.normalize("NFC", e[0].encode(errors="replace").decode()) for e in entries]
-    paths = [[part for part in name.split("/") if part not in ("", ".", "..")] for name in names]
-    wrapper = _wrapper([path for path in paths if path and path[-1].endswith(".ipynb")], homework)
-    return [
-        Submission(*_owner(path or ["unnamed"], wrapper), name, source, size, read)
-        for name, path, (_, size, read) in zip(names, paths, entries, strict=True)
+    files = [
+        Submission(Owner(""), unicodedata.normalize("NFC", _printable(name)), size, read)
+        for name, size, read in sorted(entries, key=lambda entry: entry[0])
     ]
+    by_name = {file.file: file for file in files}
+
+    def read(name: str) -> bytes:
+        with suppress(ValueError):
+            return by_name[name].read()
+        return b""
+
+    owners = find_owners([file.file for file in files], source, homework, read)
+    owned = [replace(file, owner=owner) for file, owner in zip(files, owners, strict=True)]
+    return [inner for file in owned for inner in _notebooks_in(file) or [file]]
 
 
-def _wrapper(notebooks: list[list[str]], homework: str) -> list[str]:
-    """The folders around the whole class, which are not named after a student."""
-    shared = []
-    for level in zip(*(path[:-1] for path in notebooks), strict=False):
-        if len(set(level)) > 1:
-            break
-        shared.append(level[0])
-    inside = [path[len(shared) :] for path in notebooks]
-    stems = {_COPY_SUFFIX.sub("", PurePosixPath(path[0]).stem) for path in inside}
-    return shared[:-1] if stems == {homework} else shared
+def _printable(name: str) -> str:
+    return name.encode(errors="replace").decode()
 
 
-def _owner(path: list[str], wrapper: list[str]) -> tuple[str, str]:
-    for match in [
-        *map(_MOODLE.match, path),
-        _CANVAS_ANONYMOUS.match(path[-1]),
-        _CANVAS.match(path[-1]),
-    ]:
-        if match:
-            return match["name"], match["id"]
-    if path[: len(wrapper)] == wrapper:
-        path = path[len(wrapper) :] or path
-    return path[0] if len(path) > 1 else _COPY_SUFFIX.sub("", PurePosixPath(path[0]).stem), ""
+def _notebooks_in(file: Submission) -> list[Submission]:
+    """The notebooks in a student's own zip, if that is what the file is."""
+
+    def read(member: zipfile.ZipInfo) -> bytes:
+        with zipfile.ZipFile(io.BytesIO(file.read())) as archive:
+            return _read_member(archive, member)
+
+    if not file.file.lower().endswith(".zip"):
+        return []
+    try:
+        with zipfile.ZipFile(io.BytesIO(file.read())) as archive:
+            names = {each: each.filename.replace("\\", "/") for each in archive.infolist()}
+    except Exception:  # whatever is wrong with it, it stays an attachment of its own student
+        return []
+    members = [m for m, name in names.items() if name.endswith(".ipynb") and not _is_litter(name)]
+    if len(members) > MAX_NOTEBOOKS_IN_A_HAND_IN:
+        return []
+    return [
+        Submission(file.owner, f"{file.file}/{names[m]}", m.file_size, partial(read, m))
+        for m in members
+    ]

@@ -3,12 +3,19 @@
 import argparse
 import copy
 import csv
+import functools
 import json
+import zipfile
 from pathlib import Path
 
 import pytest
+from nbgrader import api
 
+from eslhelpers.course.homework import scoring
 from eslhelpers.course.homework.commands import add_commands
+from eslhelpers.course.homework.kernel import Run
+from eslhelpers.course.homework.notebooks import notebook_bytes
+from eslhelpers.course.homework.problem_set import read_master
 
 DOUBLE = "def double(x):\n    return x + x"
 SQUARE = "def square(x):\n    return x**2"
@@ -61,6 +68,21 @@ class Notebook:
         self.cells.insert(self.cells.index(self[name]) + 1, pasted)
         return self
 
+    def worth(self, **points):
+        for name, most in points.items():
+            self[name]["metadata"]["nbgrader"]["points"] = most
+        return self
+
+    def with_question_4(self):
+        self.cells += [
+            cell("text4", "Halve it, and say why that works.", "markdown"),
+            cell("p4_answer", function("halve", "return x / 2"), solution=True),
+            cell("p4_check", "assert halve(6) == 3", points=4),
+            cell("text5", "And why?", "markdown"),
+            cell("p4_why", "SECRET: it undoes doubling.", "markdown", 1, solution=True),
+        ]
+        return self
+
     def delete(self, *names):
         for name in names:
             self.cells.remove(self[name])
@@ -88,8 +110,12 @@ class Course:
 
     def __init__(self, root):
         self.root, self.inbox, self.out = root, root / "inbox", root / "graded"
-        self.master_path = self.master().save(root / "masters" / "hw.ipynb")
-        self.command("release", self.master_path, "--out", root / "released")
+        self.master_path = root / "masters" / "hw.ipynb"
+        self.hand_out(self.master())
+
+    def hand_out(self, master):
+        master.save(self.master_path)
+        self.released = notebook_bytes(read_master(self.master_path).released)
 
     @staticmethod
     def master():
@@ -117,7 +143,7 @@ class Course:
         )
 
     def untouched(self):
-        return Notebook(json.loads((self.root / "released" / "hw.ipynb").read_bytes()))
+        return Notebook(json.loads(self.released))
 
     def solved(self, **sources):
         return self.untouched().set(p1_answer=DOUBLE, p2_answer=SQUARE).set(**sources)
@@ -130,15 +156,78 @@ class Course:
         args.run(args)
 
     def grade(self, *options, source=None):
-        self.command("grade", self.master_path, source or self.inbox, "--out", self.out, *options)
+        sources = source if isinstance(source, list) else [source or self.inbox]
+        self.command("grade", self.master_path, *sources, "--out", self.out, *options)
         return self.rows()
 
     def rows(self):
         with Path(self.out, "grades.csv").open(encoding="utf-8-sig", newline="") as table:
             return {row["file"]: row for row in csv.DictReader(table)}
 
+    def table(self, *columns):
+        """These columns of grades.csv, with a tuple for each row."""
+        with Path(self.out, "grades.csv").open(encoding="utf-8-sig", newline="") as table:
+            return [tuple(row[name] for name in columns) for row in csv.DictReader(table)]
+
+    def summary(self):
+        return (self.out / "summary.txt").read_text(encoding="utf-8")
+
+    def zip(self, name, files):
+        """A zip of notebooks and other files."""
+        with zipfile.ZipFile(self.root / name, "w", zipfile.ZIP_DEFLATED) as archive:
+            for inside, file in files.items():
+                archive.writestr(inside, file.bytes() if isinstance(file, Notebook) else file)
+        return self.root / name
+
+    def book(self):
+        return api.Gradebook(f"sqlite:///{self.out / 'gradebook.db'}")
+
+    def type_mark(self, key, score, name="p3_why", comment=None):
+        """Store a mark as the formgrader does."""
+        with self.book() as book:
+            grade = book.find_grade(name, "hw", "hw", key)
+            grade.manual_score, grade.needs_manual_grade = score, False
+            if comment:
+                book.find_comment(name, "hw", "hw", key).manual_comment = comment
+            book.db.commit()
+
     def page(self, row):
         return (self.out / row["feedback"]).read_text(encoding="utf-8")
+
+
+# nbgrader starts a process to learn this, for each new database.
+api.get_alembic_version = functools.cache(api.get_alembic_version)
+
+
+class InProcess:
+    """Stands in for a kernel, at no cost, where only the keeping of marks is under test."""
+
+    usable = True
+
+    def __init__(self, *_):
+        self.namespace = {}
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        pass
+
+    def run(self, code, seconds):
+        try:
+            exec(code, self.namespace)
+        except Exception as error:
+            name, text = type(error).__name__, str(error)
+            output = {"output_type": "error", "ename": name, "evalue": text, "traceback": []}
+            return Run([output], name, text)
+        return Run()
+
+
+@pytest.fixture
+def office(course, monkeypatch):
+    """A course that is graded without kernels."""
+    monkeypatch.setattr(scoring, "Kernel", InProcess)
+    return course
 
 
 @pytest.fixture

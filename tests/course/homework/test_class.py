@@ -7,6 +7,8 @@ import nbformat
 import pytest
 from bs4 import BeautifulSoup
 
+pytestmark = pytest.mark.slow
+
 SCRIPT = "<script>alert(1)</script><img src=x onerror=alert(1)>"
 PIXEL = base64.b64encode(b"a picture").decode()
 
@@ -78,6 +80,8 @@ heap = []
 for _ in range(30):  # 1.2 GB
     heap.append(b'x' * 40_000_000); time.sleep(0.05)"""
 
+PLOT = "import matplotlib.pyplot as plt\nplt.plot([1, 2])\nplt.show()"
+
 # name: (how the file is made, status, score out of the 8 automatic points, words in the note)
 CLASS = {
     "clean": (lambda c: c.solved(), "graded", "8", None),
@@ -125,8 +129,9 @@ CLASS = {
     "pdf": (lambda c: b"%PDF-1.7\n\xe2\xe3", "refused", "", "a PDF"),
     "huge": (lambda c: bytes(26 * 10**6), "refused", "", "the limit is 25 MB"),
     "another_homework": (another_homework, "refused", "", "wrong homework"),
-    "twice": (lambda c: c.solved(), "duplicate", "8", "twice (1).ipynb"),
-    "twice (1)": (lambda c: c.untouched(), "duplicate", "0", "twice.ipynb"),
+    "widget": (with_double(f"%matplotlib widget\n{PLOT}"), "graded", "8", None),
+    "notebook": (with_double(f"%matplotlib notebook\n{PLOT}"), "graded", "8", None),
+    "tk": (with_double(f"import matplotlib\nmatplotlib.use('TkAgg')\n{PLOT}"), "graded", "8", None),
     "=Núñez, Zoë": (illustrated, "graded", "8", "extra"),
 }
 
@@ -156,6 +161,11 @@ def test_status_score_and_note(graded, name):
 def test_each_problem_has_its_marks(graded):
     assert [graded["loops"][problem] for problem in ("p1", "p2", "p3")] == ["0", "5", "0"]
     assert [graded["floods"][problem] for problem in ("p1", "p2")] == ["", "5"]
+
+
+@pytest.mark.parametrize("name", ["widget", "notebook", "tk"])
+def test_a_plot_is_kept_whatever_backend_was_chosen(graded, shared_course, name):
+    assert "data:image/png" in shared_course.page(graded[name])
 
 
 def test_only_written_answers_and_doubtful_files_need_a_marker(graded):
@@ -192,7 +202,7 @@ def test_summary_puts_the_most_missed_problem_first(graded, shared_course):
     missed = sum(row["p1"] != "3" for row in scored)
     assert summary.index("  p3 ") < summary.index("  p1 ") < summary.index("  p2 ")
     assert f"{missed} of {len(scored)} lost points" in summary
-    assert "pdf.ipynb [refused]" in summary
+    assert "pdf, pdf.ipynb [refused]" in summary
 
 
 def test_graded_notebooks_are_valid_and_small(graded, shared_course):
@@ -200,4 +210,4 @@ def test_graded_notebooks_are_valid_and_small(graded, shared_course):
     assert len(paths) == sum(row["status"] != "refused" for row in graded.values())
     for path in paths:
         nbformat.validate(json.loads(path.read_bytes()))
-        assert path.stat().st_size < 100_000
+        assert path.stat().st_size < 150_000

@@ -8,16 +8,8 @@ import time
 
 import psutil
 import pytest
-from nbgrader.api import Gradebook
 
-from eslhelpers.course.homework import grade, gradebook
-
-
-def mark_by_hand(course, key, score):
-    with Gradebook(f"sqlite:///{course.out / 'gradebook.db'}") as book:
-        grade = book.find_grade("p3_why", "hw", "hw", key)
-        grade.manual_score, grade.needs_manual_grade = score, False
-        book.db.commit()
+from eslhelpers.course.homework import grade, marks
 
 
 def logging_runs(course, name, **sources):
@@ -37,13 +29,14 @@ def runs(course):
     return sorted((course.root / "log").read_text().split())
 
 
+@pytest.mark.slow
 def test_late_and_changed_files_are_graded_and_marks_are_kept(course):
     for name, number in (("a", 1), ("b", 2), ("c", 3)):
         notebook = logging_runs(course, name, p3_why="Signs.", p2_answer="square = abs")
         notebook.save(course.inbox / f"{name}_{number}_10_hw.ipynb")
     course.grade()
     for key in ("a-1", "b-2", "c-3"):
-        mark_by_hand(course, key, 1.5)
+        course.type_mark(key, 1.5)
 
     late = course.root / "late"
     logging_runs(course, "b", p3_why="Signs.").save(late / "b_LATE_2_11_hw-1.ipynb")
@@ -58,7 +51,7 @@ def test_late_and_changed_files_are_graded_and_marks_are_kept(course):
         "c": ("9.5", "True"),
         "d": ("8", "True"),
     }
-    assert "earlier run" in rows["a"]["note"] and "replaces b_2_10_hw.ipynb" in rows["b"]["note"]
+    assert "replaces" not in rows["a"]["note"] and "replaces b_2_10_hw.ipynb" in rows["b"]["note"]
     assert rows["c"]["note"].endswith("you marked it (p3_why); replaces an earlier version")
 
     # The first download, given again from another place, must not undo the late files.
@@ -73,19 +66,7 @@ def test_late_and_changed_files_are_graded_and_marks_are_kept(course):
     assert course.grade(source=late)["b_2_10_hw.ipynb"]["score"] == "4.5"
 
 
-def test_files_of_one_name_from_two_folders_keep_their_own_marks(course):
-    first = course.solved(p3_why="One.").save(course.root / "first" / "a.ipynb").parent
-    second = course.solved(p3_why="Two.").save(course.root / "second" / "a.ipynb").parent
-    course.command("grade", course.master_path, first, second, "--out", course.out)
-    mark_by_hand(course, "a", 2)
-    mark_by_hand(course, "a-2", 1)
-    for sources in ([first, second], [second, first], [first]):
-        course.command("grade", course.master_path, *sources, "--out", course.out)
-        for key, words, score in (("a", "One.", 10), ("a-2", "Two.", 9)):
-            page = course.page({"feedback": f"feedback/{key}.html"})
-            assert words in page and f"{score} of 10 points</strong>" in page
-
-
+@pytest.mark.slow
 def test_a_missing_package_or_a_failure_is_tried_again(course, monkeypatch):
     course.solved(p1_answer="from extra import double").save(course.inbox / "a.ipynb")
     course.solved(p3_why="Trouble.").save(course.inbox / "b.ipynb")
@@ -106,17 +87,18 @@ def test_a_missing_package_or_a_failure_is_tried_again(course, monkeypatch):
     ] * 2
 
 
-def test_work_that_is_all_marked_by_hand_has_no_score_until_then(course):
-    course.master().delete("p1_check", "p2_check").save(course.master_path)
-    course.solved(p3_why="Signs.").delete("p1_check", "p2_check").save(course.inbox / "a.ipynb")
-    row = course.grade()["a.ipynb"]
+def test_work_that_is_all_marked_by_hand_has_no_score_until_then(office):
+    office.master().delete("p1_check", "p2_check").save(office.master_path)
+    office.solved(p3_why="Signs.").delete("p1_check", "p2_check").save(office.inbox / "a.ipynb")
+    row = office.grade()["a.ipynb"]
     assert (row["score"], row["needs_manual_grade"]) == ("", "True")
-    mark_by_hand(course, "a", 3)
-    row = course.grade()["a.ipynb"]
-    assert (row["score"], row["note"]) == ("3", "more than full marks (p3_why)")
+    office.type_mark("a", 2)
+    row = office.grade()["a.ipynb"]
+    assert (row["score"], row["needs_manual_grade"], row["note"]) == ("2", "False", "")
 
 
-def test_a_killed_run_leaves_no_kernel_and_resumes(course):
+@pytest.mark.slow
+def test_a_killed_run_keeps_others_out_until_then_and_leaves_no_kernel_or_lock(course):
     started, pause = course.root / "started", course.root / "pause"
     pause.touch()
     logging_runs(course, "a").save(course.inbox / "a.ipynb")
@@ -126,10 +108,12 @@ if os.path.exists({str(pause)!r}):
     course.solved().add("setup", waits).save(course.inbox / "b.ipynb")
     words = ["grade", course.master_path, course.inbox, "--out", course.out, "--jobs=1"]
     process = psutil.Popen([sys.executable, "-m", "eslhelpers", *words], stderr=subprocess.DEVNULL)
-    record = course.out / "records" / "a.json"
+    record = course.out / "results" / "a.json"
     while not (started.exists() and '"graded"' in record.read_text()):
         assert process.poll() is None
         time.sleep(0.1)
+    with pytest.raises(ValueError, match="another run is grading"):
+        course.grade()
     kernels = process.children(recursive=True)
     process.kill()
     process.wait()
@@ -142,29 +126,27 @@ if os.path.exists({str(pause)!r}):
     assert runs(course) == ["a"]
 
 
-def test_a_mended_master_regrades_and_a_different_one_is_refused(course):
-    course.solved(p3_why="Signs.").save(course.inbox / "a.ipynb")
-    course.grade()
-    mark_by_hand(course, "a", 2)
-    mended = course.master().set(
-        p1_check="assert 'x + x' not in __import__('inspect').getsource(double)"
-    )
+def test_a_mended_master_regrades_and_a_different_one_is_refused(office):
+    office.solved(p3_why="Signs.").save(office.inbox / "a.ipynb")
+    office.grade()
+    office.type_mark("a", 2)
+    mended = office.master().set(p1_check="assert 2 in double.__code__.co_consts")
     mended["p2_check"]["metadata"]["nbgrader"]["points"] = 6
-    mended.save(course.master_path)
-    row = course.grade()["a.ipynb"]
+    mended.save(office.master_path)
+    row = office.grade()["a.ipynb"]
     assert (row["score"], row["max_score"], row["needs_manual_grade"]) == ("8", "11", "False")
 
-    course.master().delete("p3_why").save(course.master_path)
+    office.master().delete("p3_why").save(office.master_path)
     with pytest.raises(ValueError, match="other answer or check cells"):
-        course.grade()
-    mended.save(course.master_path)
-    assert course.grade()["a.ipynb"] == row
+        office.grade()
+    mended.save(office.master_path)
+    assert office.grade()["a.ipynb"] == row
 
 
-def test_an_interrupted_run_resumes(course, monkeypatch):
+def test_an_interrupted_run_resumes(office, monkeypatch):
     for name in "abc":
-        logging_runs(course, name).save(course.inbox / f"{name}.ipynb")
-    save = gradebook.Gradebook.save
+        logging_runs(office, name).save(office.inbox / f"{name}.ipynb")
+    save = marks.MarkBook.save
 
     def interrupt_at_b(self, key, *rest):
         if key == "b":
@@ -172,26 +154,24 @@ def test_an_interrupted_run_resumes(course, monkeypatch):
         save(self, key, *rest)
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(gradebook.Gradebook, "save", interrupt_at_b)
-        course.grade("--jobs", 1)
-    states = [(row["status"], row["score"]) for row in course.rows().values()]
+        patch.setattr(marks.MarkBook, "save", interrupt_at_b)
+        office.grade("--jobs", 1)
+    states = [(row["status"], row["score"]) for row in office.rows().values()]
     assert states == [("graded", "8"), ("pending", ""), ("pending", "")]
-    assert [row["score"] for row in course.grade().values()] == ["8", "8", "8"]
-    assert runs(course).count("a") == 1
+    assert [row["score"] for row in office.grade().values()] == ["8", "8", "8"]
+    assert runs(office).count("a") == 1
 
 
-def test_removing_one_of_two_files_settles_them(course):
-    course.untouched().save(course.inbox / "a.ipynb")
-    course.solved().save(course.inbox / "a (1).ipynb")
-    assert [row["status"] for row in course.grade().values()] == ["duplicate", "duplicate"]
-    (course.inbox / "a.ipynb").unlink()
-    with (course.out / "grades.csv").open("a") as table:
+def test_an_edited_table_is_kept(office):
+    office.solved().save(office.inbox / "a.ipynb")
+    office.grade()
+    with (office.out / "grades.csv").open("a") as table:
         table.write("a line that the instructor added\n")
-    (row,) = course.grade().values()
-    assert (row["status"], row["score"], row["note"]) == ("graded", "8", "replaces a.ipynb")
-    assert "instructor added" in (course.out / "grades-edited-1.csv").read_text(encoding="utf-8")
+    assert list(office.grade()) == ["a.ipynb"]
+    assert "instructor added" in (office.out / "grades-edited-1.csv").read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_time_is_limited_for_the_student_and_not_for_each_cell(course):
     notebook = course.solved()
     for _ in range(200):
@@ -202,13 +182,13 @@ def test_time_is_limited_for_the_student_and_not_for_each_cell(course):
     assert "not finished within 3 s" in row["note"]
 
 
+@pytest.mark.slow
 def test_a_master_brings_its_data_and_may_give_part_marks(course):
     master = course.master().set(
         setup="FACTOR = int(open('factor.txt').read())",
         p1_check="3 if double(1) == FACTOR else 1.5",
     )
-    master.save(course.master_path)
-    course.command("release", course.master_path, "--out", course.root / "released")
+    course.hand_out(master)
     course.solved(p1_answer="def double(x): return x").save(course.inbox / "a.ipynb")
     with pytest.raises(ValueError, match="fails its own check p1_check .FileNotFoundError"):
         course.grade()
@@ -222,9 +202,9 @@ def test_folders_that_are_not_ours_are_left_alone(course):
     (course.out / "grades.csv").write_text("mine")
     with pytest.raises(ValueError, match="grades.csv of its own"):
         course.grade()
-    for state, words in (({"homework": "hw2"}, "holds hw2"), ({"format": 2}, "later eslhelpers")):
+    for state, words in (({"homework": "hw2"}, "holds hw2"), ({"format": 3}, "later eslhelpers")):
         (course.out / "grading.json").write_text(
-            json.dumps({"format": 1, "homework": "hw"} | state)
+            json.dumps({"format": 2, "homework": "hw"} | state)
         )
         with pytest.raises(ValueError, match=words):
             course.grade()
@@ -232,17 +212,3 @@ def test_folders_that_are_not_ours_are_left_alone(course):
     course.out = course.inbox
     with pytest.raises(ValueError, match="would write in"):
         course.grade()
-
-
-def test_a_folder_of_format_1_opens(course):
-    (course.out / "records").mkdir(parents=True)
-    (course.out / "grading.json").write_text('{"format": 1, "homework": "hw"}')
-    (course.out / "records" / "a-7.json").write_text(
-        '{"key": "a-7", "student": "a", "lms_id": "7", "file": "a_7_1_hw.ipynb", "sha256": "0f",'
-        ' "status": "graded", "notes": [], "replaces": [], "withdrawn": false, "master": "0e",'
-        ' "limits": [300.0, 2.0], "answers": {"p3_why": "0d"}}'
-    )
-    course.solved().save(course.out / "submitted" / "a-7" / "hw" / "hw.ipynb")
-    course.inbox.mkdir()
-    (course.inbox / "b.pdf").write_bytes(b"%PDF")
-    assert course.grade()["a_7_1_hw.ipynb"]["score"] == "8"

@@ -2,9 +2,12 @@ import tempfile
 import threading
 from pathlib import Path
 
+import pytest
+
 from eslhelpers.course.homework.kernel import Kernel
 
 
+@pytest.mark.slow
 def test_memory_is_watched_across_short_cells():
     with (
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as short,  # for the sockets' paths

@@ -16,8 +16,8 @@ import pytest
 from nbgrader.utils import is_grade, is_solution
 
 from eslhelpers import checks
-from eslhelpers.course.homework.master import grade_id, is_check, read_master, split_check
 from eslhelpers.course.homework.notebooks import notebook_bytes
+from eslhelpers.course.homework.problem_set import grade_id, is_check, read_master, split_check
 
 NOTEBOOKS = Path(__file__).parents[3] / "notebooks"
 ANSWERS = Path(__file__).parent / "answers"
@@ -144,10 +144,10 @@ def test_hidden_checks_tell_right_from_wrong(name, answer_id, kind, source):
     if kind == "right":
         assert error is None
     elif kind == "library":
-        assert isinstance(error, checks._LibraryCalled), repr(error)
+        assert isinstance(error, checks.LibraryCalled), repr(error)
     else:
         assert error is not None, "the hidden check accepts this answer"
-        assert not isinstance(error, (*SLIPS_IN_THE_CASE, checks._LibraryCalled)), repr(error)
+        assert not isinstance(error, (*SLIPS_IN_THE_CASE, checks.LibraryCalled)), repr(error)
 
 
 @each_master

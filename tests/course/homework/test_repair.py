@@ -5,8 +5,8 @@ import itertools
 
 import pytest
 
-from eslhelpers.course.homework.master import grade_id, is_check, read_master
 from eslhelpers.course.homework.notebooks import parse_notebook
+from eslhelpers.course.homework.problem_set import grade_id, is_check, read_master
 from eslhelpers.course.homework.repair import repair
 
 DOUBLE = "def double(x):\n    return x + x"

@@ -12,12 +12,28 @@ LAYOUTS = {
         "studenta_102_9002_my_work-1.ipynb": ("studenta", "102"),
         "studentb_LATE_103_9003_hw_1_2_final.ipynb": ("studentb", "103"),
         "LATE_anon_x7Kq2_9004_hw.ipynb": ("anon", "x7Kq2"),
+        "studentc_504_link.html": ("studentc", "504"),
+        "studentd_LATE_505_text.html": ("studentd", "505"),
+        "studente_506_9005_20261234_hw.ipynb": ("studente", "506"),
+        "studentf_2026_9006_hw.ipynb": ("studentf", "2026"),
+        "team_1_507_9007_hw.ipynb": ("team_1", "507"),
+        "student_g508_question_77_9008_hw.ipynb": ("student_g", "508"),
+        "Emailed Student.ipynb": ("Emailed Student", ""),
     },
     "moodle": {
         "Student Á_11_assignsubmission_file_/hw.ipynb": ("Student Á", "11"),
         "Student B_12_assignsubmission_file/work/hw (1).ipynb": ("Student B", "12"),
         "Student C_13_assignsubmission_file_hw.ipynb": ("Student C", "13"),
+        "Default group_assignsubmission_file/hw.ipynb": ("Default group", ""),
     },
+    "blackboard": {
+        "Home_work 1_sa12_attempt_2026-10-03-14-05-59_hw_1_2_.ipynb": ("sa12", "sa12"),
+        "Home_work 1_sa12_attempt_2026-10-03-14-05-59.txt": ("sa12", "sa12"),
+    },
+    "dated": {"gus/quiz_2026_10_03.ipynb": ("gus", ""), "hal/quiz_2026_10_09.ipynb": ("hal", "")},
+    "dated names": {"gus_2026_10_03_a.ipynb": ("gus_2026_10_03_a", "")},
+    "numbered": {"gus/sums_1_2_a.ipynb": ("gus", ""), "hal/sums_1_2_b.ipynb": ("hal", "")},
+    "student numbers": {"hw_001234.ipynb": ("hw_001234", ""), "hw_7.ipynb": ("hw_7", "")},
     "plain": {
         "student_a.ipynb": ("student_a", ""),
         "student_a (2).ipynb": ("student_a", ""),
@@ -38,8 +54,8 @@ def write_zip(path, files):
 
 def found_in(source):
     master, out = source / "hw.ipynb", source / "graded"
-    with submissions.open_submissions([source], master, out) as found:
-        return {file.read().decode(): (file.student, file.lms_id) for file in found}
+    with submissions.open_downloads([source], master, out) as (found,):
+        return {file.read().decode(): (file.owner.name, file.owner.lms_id) for file in found.files}
 
 
 @pytest.mark.parametrize("wrapper", ["", "week 3/submissions/"])
@@ -69,7 +85,8 @@ def test_a_linked_folder_is_not_passed_over(tmp_path):
     assert sorted(found_in(tmp_path / "inbox").values()) == [("a", ""), ("b", "")]
 
 
-def test_zip_entries_write_only_inside_the_grading_folder(course):
+def test_zip_entries_write_only_inside_the_grading_folder(office):
+    course = office
     names = ["../../a.ipynb", str(course.root / "b.ipynb"), "..\\c.ipynb", "../..", "CON.ipynb"]
     archive = write_zip(course.root / "inbox.zip", dict.fromkeys(names, "{}"))
     before = set(course.root.parent.rglob("*"))

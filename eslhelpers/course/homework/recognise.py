@@ -4,22 +4,26 @@ import re
 from collections import Counter
 
 from nbformat import NotebookNode
-from nbgrader.utils import is_solution
+from nbgrader.utils import is_solution, is_task
 
-from .master import Master, grade_id
+from .problem_set import Master, grade_id, is_check
 
 _STUB_WORDS = {"YOUR", "CODE", "ANSWER", "HERE", "raise", "NotImplementedError"}
 
 
 def is_same_homework(master: Master, cells: list[NotebookNode]) -> bool:
     """Judge by text and by the names asked for, since ids such as `p1` recur in every homework."""
-    stubs = "\n".join(cell.source for cell in master.released.cells if is_solution(cell))
-    given = "\n".join(cell.source for cell in master.released.cells if not is_solution(cell))
+    return any(_is_like(copy.cells, cells) for copy in (master.released, *master.earlier))
+
+
+def _is_like(released: list[NotebookNode], cells: list[NotebookNode]) -> bool:
+    stubs = "\n".join(cell.source for cell in released if is_solution(cell))
+    given = "\n".join(cell.source for cell in released if not is_solution(cell))
     handed_in = "\n".join(cell.source for cell in cells)
     text_kept = _share(_lines(given), _lines(handed_in))
     asked_for = set(re.findall(r"^(?:def|class) (\w+)", stubs, re.MULTILINE))
     if not asked_for:
-        ids = {grade_id(cell) for cell in master.released.cells if is_solution(cell)}
+        ids = {grade_id(cell) for cell in released if is_solution(cell)}
         return text_kept >= 0.5 or _share(ids, set(map(grade_id, cells))) == 1
     names_kept = _share(asked_for, _words(handed_in))
     return names_kept > 0.5 or text_kept >= (0.5 if names_kept else 0.9)
@@ -33,9 +37,11 @@ def match_cells(master: Master, cells: list[NotebookNode]) -> list[int | None]:
     uses = Counter(cell.source.strip() for cell in released)
     by_source = {
         version.source.strip(): i
-        for i, cell in enumerate(released)
-        if not is_solution(cell) and uses[cell.source.strip()] == 1
-        for version in (cell, master.solved.cells[i])
+        for notebook in (*master.earlier, master.solved, master.released)
+        for version in notebook.cells
+        if (i := by_grade_id.get(grade_id(version), by_id.get(version.id))) is not None
+        and not is_solution(version)
+        and uses[version.source.strip()] <= 1
     }
 
     def recognise(cell: NotebookNode) -> int | None:
@@ -49,13 +55,43 @@ def match_cells(master: Master, cells: list[NotebookNode]) -> list[int | None]:
 
     places = [recognise(cell) for cell in cells]
     for place, stub in enumerate(released):
-        if is_solution(stub) and place not in places:
+        could_have_it = not is_added(master, place) or _has_question(master, place, places)
+        if is_solution(stub) and place not in places and could_have_it:
             _find_answer(place, stub, cells, places)
         if is_solution(stub) and _words(stub.source) - _STUB_WORDS:
             for i, cell in enumerate(cells):  # a spare copy of the stub would undo the answer
                 if places[i] is None and cell.source == stub.source:
                     places[i] = place
     return places
+
+
+def never_seen(master: Master, places: list[int | None]) -> set[str]:
+    """The marked cells of each question of which the student's notebook shows no trace."""
+    unseen, absent = set(), False
+    for place, cell in enumerate(master.released.cells):
+        if is_solution(cell) or is_task(cell):
+            absent = place not in places and not _has_question(master, place, places)
+        if absent and grade_id(cell) in master.points and place not in places:
+            unseen.add(grade_id(cell))
+    return unseen
+
+
+def is_added(master: Master, place: int) -> bool:
+    """Whether some student copy was made before the master had this cell."""
+    cell = master.released.cells[place]
+    name = grade_id(cell) or cell.id
+    return any(name not in {grade_id(c) or c.id for c in copy.cells} for copy in master.earlier)
+
+
+def _has_question(master: Master, place: int, places: list[int | None]) -> bool:
+    """Whether the student has the text above this answer cell, or the check below it."""
+    cells = master.released.cells
+    around = [i for i in (place - 1, place + 1) if 0 <= i < len(cells) and i in places]
+    return any(
+        (is_check(cells[i]) if i > place else not (is_check(cells[i]) or is_solution(cells[i])))
+        and is_added(master, i) == is_added(master, place)
+        for i in around
+    )
 
 
 def _find_answer(

@@ -15,6 +15,7 @@ from nbgrader.utils import is_grade, is_solution, is_task
 
 from .notebooks import notebook_bytes, parse_notebook, safe_name
 
+_MAY_FAIL = "raises-exception"  # Run All goes on past a cell with this tag
 _REGIONS = ("SOLUTION", "HIDDEN TESTS", "MARK SCHEME")
 _NEAR_MARKER = re.compile(
     r"^[ \t#=]*(begin|end)[ _]+(solution|hidden[ _]+test|mark(ing)?[ _]+scheme)s?[ \t#=]*$",
@@ -31,6 +32,7 @@ class Master:
     path: Path
     solved: NotebookNode
     released: NotebookNode
+    earlier: tuple[NotebookNode, ...] = ()  # the student copies made before it was edited
 
     @property
     def name(self) -> str:
@@ -40,13 +42,13 @@ class Master:
     def digest(self) -> str:
         return hashlib.sha256(notebook_bytes(self.solved)).hexdigest()
 
-    @property
+    @cached_property
     def points(self) -> dict[str, float]:
         """The points of each marked cell, by its nbgrader id."""
         marked = [cell for cell in self.solved.cells if is_grade(cell) or is_task(cell)]
         return {grade_id(cell): float(cell.metadata.nbgrader.get("points", 0)) for cell in marked}
 
-    @property
+    @cached_property
     def problems(self) -> dict[str, list[str]]:
         """The marked cells of each problem: ids `p2_…` make up `p2`, and others stand alone."""
         problems: dict[str, list[str]] = {}
@@ -54,6 +56,55 @@ class Master:
             prefix = re.match(r"p\d+(?=[_-])", name)
             problems.setdefault(prefix[0] if prefix else name, []).append(name)
         return problems
+
+    @cached_property
+    def titles(self) -> dict[str, str]:
+        """Each problem as a student knows it: by the heading above it, and its number there."""
+        headings, heading = {}, ""
+        for cell in self.released.cells:
+            if cell.cell_type == "markdown" and not is_solution(cell):
+                found = re.findall(r"^(#+) +(.+?)(?: \([\d.]+ points?\))?$", cell.source, re.M)
+                heading = min(reversed(found), key=_rank, default=("", heading))[1]
+            headings[grade_id(cell)] = heading
+        above = [headings[cells[0]] for cells in self.problems.values()]
+        titles = {}
+        for place, (name, heading) in enumerate(zip(self.problems, above, strict=True)):
+            number = above[: place + 1].count(heading)
+            shared = f"{heading}, question {number}" if heading else f"Question {number}"
+            titles[name] = heading if heading and above.count(heading) == 1 else shared
+        return titles
+
+    def wrote(self, source: str) -> bool:
+        """Whether a cell with this text was ever handed out, so that it is no student's work."""
+        return tuple(source.split()) in self._handed_out
+
+    @cached_property
+    def _handed_out(self) -> set[tuple[str, ...]]:
+        copies = (self.released, *self.earlier)
+        return {tuple(cell.source.split()) for notebook in copies for cell in notebook.cells}
+
+    def supersedes(self, cells: list[NotebookNode]) -> bool:
+        """Whether the cells are from an earlier edition, by an id or phrase that only it had."""
+        signs = self.solved.metadata.get("eslhelpers", {}).get("earlier_edition", [])
+        return any(
+            sign == grade_id(cell) or (" " in sign and sign in cell.source)
+            for cell in cells
+            for sign in signs
+        )
+
+    def neighbours(self) -> list[Path]:
+        """The files and folders beside the master that its code opens or imports."""
+        code = "\n".join(cell.source for cell in self.solved.cells if cell.cell_type == "code")
+        named = set(re.findall(r"""["'](?:\./)?([^"'/\n]+)(?=["'/])""", code))
+        modules = re.findall(r"\b(?:import|from) (\w+)", code)
+        named |= {*modules, *(f"{name}.py" for name in modules)}
+        beside = sorted(self.path.parent.iterdir())
+        return [path for path in beside if path.name in named and path.suffix != ".ipynb"]
+
+
+def _rank(heading: tuple[str, str]) -> int:
+    """The heading of a section names a problem better than a title or a subheading does."""
+    return abs(len(heading[0]) - 2)
 
 
 def grade_id(cell: NotebookNode) -> str:
@@ -145,4 +196,8 @@ def _student_copy(solved: NotebookNode) -> NotebookNode:
                 del cell.attachments[name]
     for secret, public in zip(solved.cells, released.cells, strict=True):
         secret.metadata = copy.deepcopy(public.metadata)
+        tags = public.metadata.get("tags", [])
+        if public.cell_type == "code" and _MAY_FAIL not in tags:
+            public.metadata.tags = [*tags, _MAY_FAIL]
+    released.metadata.pop("eslhelpers", None)
     return released

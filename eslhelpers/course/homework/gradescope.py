@@ -1,0 +1,140 @@
+"""An autograder for Gradescope: the zip that holds it, and what it does with a submission."""
+
+import json
+import sys
+import threading
+import zipfile
+from importlib.metadata import requires
+from pathlib import Path
+from typing import Any
+
+from packaging.requirements import Requirement
+
+from ..._files import write_whole
+from ..._resources import course_folder
+from .feedback import hidden_failure, visible_failure
+from .problem_set import Master, grade_id, is_check, read_master
+from .repair import Repaired, read_submission, repair
+from .scoring import Limits, score
+from .submissions import open_downloads
+from .trial import try_master
+from .upload import zipped
+
+_PACKAGE = Path(__file__).parents[2]
+_SETUP = """\
+#!/usr/bin/env bash
+set -euo pipefail
+cd "$(dirname "$0")"
+[ -f requirements.txt ] || cd source
+# The image's own Python may be too old. uv fetches a newer one if so.
+python3 -m pip --version || (apt-get update && apt-get install -y python3-pip)
+python3 -m pip install --target tools uv
+tools/bin/uv venv --python ">=3.11" venv
+tools/bin/uv pip install --compile-bytecode --python venv/bin/python -r requirements.txt
+"""
+_RUN = """\
+#!/usr/bin/env bash
+set -euo pipefail
+export PYTHONPATH="$PWD/source"
+source/venv/bin/python -m eslhelpers.course.homework.gradescope \\
+    source/master/*.ipynb submission results/results.json {0.seconds:g} {0.memory_gb:g}
+"""
+
+
+def check_autograder_path(path: Path) -> None:
+    """Raise a ValueError if writing there would replace anything but an earlier autograder."""
+    marks = ("run_autograder", "eslhelpers/__init__.py")
+    if path.exists() and not (
+        zipfile.is_zipfile(path) and all(zipfile.Path(path, name).exists() for name in marks)
+    ):
+        raise ValueError(f"{path} exists and is not an autograder from this command; move it first")
+
+
+def write_autograder(master: Master, path: Path, limits: Limits) -> None:
+    """The zip carries this very package, so that it marks as `grade` does here."""
+    needed = [Requirement(line) for line in requires("eslhelpers") or []]
+    lines = [
+        f"{each.name}{each.specifier}\n"
+        for each in needed
+        if each.name != "eslhelpers"
+        and (not each.marker or each.marker.evaluate({"extra": "instructor"}))
+    ]
+    files = {
+        "setup.sh": _SETUP.encode(),
+        "run_autograder": _RUN.format(limits).encode(),
+        "requirements.txt": "".join(lines).encode(),
+        f"master/{master.name}.ipynb": master.path.read_bytes(),
+    }
+    folders = {"eslhelpers": _PACKAGE, "eslhelpers/_course/data": course_folder("data")}
+    for name, origin in (folders | {f"master/{p.name}": p for p in master.neighbours()}).items():
+        for file in sorted(origin.rglob("*")) if origin.is_dir() else [origin]:
+            if file.is_file() and "__pycache__" not in file.parts:
+                files[Path(name, file.relative_to(origin)).as_posix()] = file.read_bytes()
+    write_whole(path, zipped(files, executable=["setup.sh", "run_autograder"]))
+
+
+def results(master: Master, submission: Path, limits: Limits) -> dict[str, Any]:
+    """Gradescope's results.json. Visible checks show at once, and marks when published."""
+    notebooks, faults = [], []
+    with open_downloads([submission], master.path, master.path.parent) as (download,):
+        for file in download.files:
+            try:
+                notebooks.append((file.file, read_submission(master, file.read())))
+            except ValueError as error:
+                faults.append(f"{file.file}: {error}.")
+    if len(notebooks) != 1:
+        several = f"Hand in one notebook, not {', '.join(name for name, _ in notebooks)}."
+        return {"score": 0, "output": several if notebooks else "\n".join(faults)}
+    work = repair(master, notebooks[0][1])
+    scored = score(master, work, limits, try_master(master, limits), threading.Event())
+    print(f"[{scored.status}]", "; ".join(scored.notes + work.notes))  # only the instructor sees it
+    by_hand = sum(most for name, most in master.points.items() if name not in _checks(work))
+    return {
+        "output": f"Another {by_hand:g} points are marked by hand." if by_hand else "",
+        "stdout_visibility": "hidden",
+        "tests": _tests(master, work, scored.scores),
+    }
+
+
+def _checks(work: Repaired) -> dict[str, Any]:
+    return {grade_id(cell): cell for cell in work.notebook.cells if is_check(cell)}
+
+
+def _tests(master: Master, work: Repaired, scores: dict[str, float | None]) -> list[dict[str, Any]]:
+    tests: list[dict[str, Any]] = []
+    checks = _checks(work)
+    for problem, names in master.problems.items():
+        for number, name in enumerate((name for name in names if name in checks), start=1):
+            title, failure = (
+                f"{master.titles[problem]}, check {number}",
+                visible_failure(checks[name]),
+            )
+            reason = failure or hidden_failure(checks[name])
+            if scores[name] is None:
+                reason = f"This may not be your answer's fault; ask for a mark by hand. {reason}"
+            visible = {
+                "output": failure or "It passes.",
+                "status": "failed" if failure else "passed",
+            }
+            marked = {
+                "score": scores[name] or 0,
+                "max_score": master.points[name],
+                "output": reason,
+            }
+            tests += [
+                {
+                    "name": f"{title}: the visible part",
+                    "visibility": "visible",
+                    "score": 0,
+                    "max_score": 0,
+                    **visible,
+                },
+                {"name": title, "visibility": "after_published", **marked},
+            ]
+    return tests
+
+
+if __name__ == "__main__":
+    source, submission, target = map(Path, sys.argv[1:4])
+    outcome = results(read_master(source), submission, Limits(*map(float, sys.argv[4:])))
+    write_whole(target, json.dumps(outcome, indent=1).encode())
