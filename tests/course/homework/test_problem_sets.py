@@ -5,19 +5,24 @@ An answers file holds CASES: for the id of each answer cell that a check marks, 
 """
 
 import ast
+import json
 import re
 import runpy
 import warnings
+import zipfile
 from functools import cache
 from pathlib import Path
 
 import matplotlib.pyplot as plt
+import numpy as np
 import pytest
 from nbgrader.utils import is_grade, is_solution
 
 from eslhelpers import checks
-from eslhelpers.course.homework.notebooks import notebook_bytes
+from eslhelpers.course.homework.notebooks import notebook_bytes, parse_notebook
 from eslhelpers.course.homework.problem_set import grade_id, is_check, read_master, split_check
+from eslhelpers.course.homework.repair import read_submission
+from eslhelpers.course.homework.trial import toothless_checks
 
 NOTEBOOKS = Path(__file__).parents[3] / "notebooks"
 ANSWERS = Path(__file__).parent / "answers"
@@ -115,6 +120,98 @@ def test_answers_marked_by_hand_have_a_model_and_a_guide(name):
 
 
 @each_master
+def test_most_points_mark_themselves(name):
+    by_hand = [c for c in master(name).solved.cells if grade_id(c) in master(name).points]
+    by_hand = [grade_id(cell) for cell in by_hand if not is_check(cell)]
+    assert len(by_hand) <= 3 and sum(map(master(name).points.get, by_hand)) <= 20
+
+
+@each_master
+def test_no_check_is_toothless(name):
+    assert toothless_checks(master(name)) == []
+
+
+def sheet_of_guesses(name, guess):
+    """The points that each answer earns if all its blanks are filled in by `guess`."""
+    namespace, before = solved_run(name)
+    earned = {}
+    for answer, check in checked_answers(name).values():
+        namespace.clear()
+        namespace.update(before[answer.id])
+        stub = next(cell for cell in master(name).released.cells if cell.id == answer.id)
+        for node in ast.parse(stub.source).body:
+            if isinstance(node, ast.FunctionDef):
+                namespace[node.name] = lambda *_, blank=node.name, **__: guess(blank, "")
+            for target in node.targets if isinstance(node, ast.Assign) else []:
+                for blank in re.findall(r"\w+", ast.unparse(target)):
+                    namespace[blank] = guess(blank, split_check(check.source)[0])
+        if run(check.source, namespace) is None:
+            earned[grade_id(check)] = master(name).points[grade_id(check)]
+    return earned
+
+
+def on_offer(blank, visible):
+    """What the visible check says that a blank may be: its options, or the ends of its range."""
+    for call in (node for node in ast.walk(ast.parse(visible)) if isinstance(node, ast.Call)):
+        if call.args and ast.unparse(call.args[0]) == blank:
+            given = [*call.args[1:], *(keyword.value for keyword in call.keywords)]
+            if ast.unparse(call.func) == "checks.one_of":
+                return list(ast.literal_eval(given[0]))
+            if ast.unparse(call.func) == "checks.number" and len(given) == 3:
+                return tuple(eval(ast.unparse(end), {"np": np}) for end in given[1:])
+    return (-10, 10)
+
+
+@pytest.mark.slow
+@each_master
+def test_guessing_earns_under_a_tenth(name):
+    for value in (0, 1, 2, 3, 4, 0.1, 0.2, 0.25, 0.5, -1, "a", [0.5, 0.5], [[0.25, 0.25]] * 2):
+        earned = sheet_of_guesses(name, lambda *_, value=value: value)
+        assert sum(earned.values()) < 10, (value, earned)
+    rng = np.random.default_rng(15)
+
+    def at_random(blank, visible):
+        offer = on_offer(blank, visible)
+        if isinstance(offer, list):
+            return offer[rng.integers(len(offer))]
+        drawn = rng.uniform(*offer)
+        return round(drawn) if offer[1] - offer[0] > 2 else drawn
+
+    totals = [sum(sheet_of_guesses(name, at_random).values()) for _ in range(40)]
+    assert np.mean(totals) + 3 * np.std(totals) / np.sqrt(len(totals)) < 10
+
+
+def first_edition(path):
+    with zipfile.ZipFile(ANSWERS.with_name("fixtures") / "first_edition.zip") as archive:
+        return archive.read(path)
+
+
+@pytest.mark.parametrize("name", ["hw1", "hw2", "hw3", "hw4", "hw5"])
+def test_a_notebook_of_the_first_edition_is_named_as_such(name):
+    old = parse_notebook(first_edition(f"homework/{name}.ipynb"))
+    stripped = [cell | {"metadata": {}} for cell in old.cells]
+    for cells in (old.cells[1:], stripped):
+        with pytest.raises(ValueError, match="from the old problem sets"):
+            read_submission(master(name), json.dumps({"cells": cells}).encode())
+    read_submission(master(name), notebook_bytes(master(name).released))
+
+
+@pytest.mark.slow
+def test_a_class_that_sat_the_first_edition_is_graded_on_it(office):
+    office.master_path = office.root / "hw1.ipynb"
+    office.master_path.write_bytes(first_edition("solutions/hw1.ipynb"))
+    office.inbox.mkdir()
+    (office.inbox / "a.ipynb").write_bytes(first_edition("solutions/hw1.ipynb"))
+    plt.switch_backend("agg")
+    with warnings.catch_warnings(action="ignore"):
+        rows = office.grade()
+    plt.close("all")
+    assert office.table("status", "score") == [("graded", "45")]
+    office.master_path = master("hw1").path
+    assert office.grade() == rows and "earlier edition" in office.summary()
+
+
+@each_master
 def test_every_checked_answer_has_its_cases(name):
     assert set(cases(name)) == set(checked_answers(name))
     for answer_id, (answer, check) in checked_answers(name).items():
@@ -188,7 +285,10 @@ def test_student_copy_is_up_to_date(name):
 def test_student_copy_leaks_nothing(name):
     copy = read_master(NOTEBOOKS / "homework" / f"{name}.ipynb").solved
     stored = (NOTEBOOKS / "homework" / f"{name}.ipynb").read_text(encoding="utf-8")
-    assert not re.search("SOLUTION|HIDDEN TESTS|Marking guide|Model answer|output_type", stored)
+    assert not re.search(
+        "SOLUTION|HIDDEN TESTS|MARK SCHEME|Marking guide|Model answer|Worked solution|output_type",
+        stored,
+    )
     text = "".join("".join(cell.source for cell in copy.cells).split())
     region = r"BEGIN (?:SOLUTION|HIDDEN TESTS)\n(.*?)\n[^\n]*END (?:SOLUTION|HIDDEN TESTS)"
     for cell in master(name).solved.cells:

@@ -102,5 +102,5 @@ def test_the_manuals_master_releases_without_a_warning(course, capsys):
     master = course.master().set(**dict(zip(names, sources, strict=False)))
     master.cells[:] = [master[name] for name in names]
     text = release(course, master)
-    assert "def middle" in text and not re.search("sorted|4.5|Model answer", text)
+    assert "def middle" in text and not re.search("sorted|even count|Model answer", text)
     assert "Warning" not in capsys.readouterr().out

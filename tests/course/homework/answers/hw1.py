@@ -156,4 +156,121 @@ def fit_threshold(x, y, candidates):
 """,
         ],
     },
+    "p1_useless": {
+        "wrong": [
+            """
+useless = [[0.4, 0.1], [0.1, 0.4]]
+worth_squared = 0.09
+""",
+            """
+useless = [[0.4, 0.1], [0.4, 0.1]]
+worth_squared = 0.01
+""",
+            """
+useless = [[0.45, 0.05], [0.35, 0.15]]
+worth_squared = 0.15
+""",
+        ],
+        "right": [
+            """
+useless = np.array([[0, 0.5], [0.25, 0.25]])
+worth_squared = 1 / 16
+""",
+        ],
+    },
+    "p2_exponential": {
+        "wrong": [
+            """
+def best_for_exponential(u, v, m):
+    return m * np.log(1 + v / u), v * m * np.log(1 + v / u)
+""",
+            """
+def best_for_exponential(u, v, m):
+    return m * np.log(1 + u / v), u * m * np.log(1 + u / v)
+""",
+        ],
+        "constant": """
+def best_for_exponential(u, v, m):
+    return 69.3147, 138.6294
+""",
+        "library": None,
+        "right": [
+            """
+def best_for_exponential(u, v, m):
+    a = -m * np.log(v / (u + v))
+    return a, (u + v) * m * np.exp(-a / m) + v * (a - m)
+""",
+        ],
+    },
+    "p3_limit": {
+        "wrong": [
+            """
+def limiting_error(x0, share):
+    return np.sin(4 * x0) * (np.sin(4 * share) / (4 * share) - 1)
+""",
+            """
+def limiting_error(x0, share):
+    b, c = max(x0 - share, -1), min(x0 + share, 1)
+    return (np.cos(4 * b) - np.cos(4 * c)) / (4 * (c - b)) - np.sin(4 * x0)
+""",
+        ],
+        "constant": """
+def limiting_error(x0, share):
+    return 0.018977
+""",
+        "library": None,
+        "right": [
+            """
+def limiting_error(x0, share):
+    b = min(max(x0 - share, -1), 1 - 2 * share)
+    return (np.cos(4 * b) - np.cos(4 * b + 8 * share)) / (8 * share) - np.sin(4 * x0)
+""",
+        ],
+    },
+    "p4_groups": {
+        "wrong": [
+            """
+def fit_from_groups(z, counts, averages, W, thetas):
+    e = (averages - np.sin(np.outer(thetas, z))) ** 2
+    return thetas[(e @ counts).argmin()], (e @ counts).min(), thetas[e.sum(axis=1).argmin()]
+""",
+            """
+def fit_from_groups(z, counts, averages, W, thetas):
+    e = np.sum((averages - np.sin(np.outer(thetas, z))) ** 2, axis=1)
+    return thetas[e.argmin()], e.min() + W, thetas[e.argmin()]
+""",
+        ],
+        "constant": """
+def fit_from_groups(z, counts, averages, W, thetas):
+    return 1, 5.25, 3
+""",
+        "library": None,
+        "right": [
+            """
+def fit_from_groups(z, counts, averages, W, thetas):
+    def rss(t, w=counts):
+        return np.sum(w * (averages - np.sin(t * z)) ** 2) + W
+    return min(thetas, key=rss), min(map(rss, thetas)), min(thetas, key=lambda t: rss(t, 1))
+""",
+        ],
+    },
+    "p5_flattery": {
+        "wrong": [
+            """
+wrong_line = 2
+mean_risk = 0.06
+mean_epe = 0.2588
+""",
+            """
+wrong_line = 4
+mean_risk = 0.2
+mean_epe = 0.2588
+""",
+            """
+wrong_line = 4
+mean_risk = 0.06
+mean_epe = 0.2
+""",
+        ],
+    },
 }

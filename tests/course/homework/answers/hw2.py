@@ -144,4 +144,160 @@ def paired_difference(truth, first, second):
 """,
         ],
     },
+    "p1_line": {
+        "wrong": [
+            """
+def best_line(mu, s):
+    return -(mu**2), 2 * mu, 3 * s**4
+""",
+            """
+def best_line(mu, s):
+    return s**2 - mu**2, 2 * mu, 8 * s**2
+""",
+        ],
+        "constant": """
+def best_line(mu, s):
+    return -5, 6, 32
+""",
+        "library": None,
+        "right": [
+            """
+def best_line(mu, s):
+    slope = 2 * mu * s**2 / s**2
+    return [mu**2 + s**2 - slope * mu, slope, 2 * (s * s) ** 2]
+""",
+        ],
+    },
+    "p2_count": {
+        "wrong": [
+            """
+def fair_trace(counts, k):
+    return counts.sum() / k
+""",
+            """
+def fair_trace(counts, k):
+    return min(len(counts), counts.sum() / k)
+""",
+        ],
+        "constant": """
+def fair_trace(counts, k):
+    return 2
+""",
+        "library": None,
+        "right": [
+            """
+def fair_trace(counts, k):
+    return sum(c / max(c, k) for c in counts)
+""",
+        ],
+    },
+    "p3_formulas": {
+        "wrong": [
+            """
+def expected_errors(sigma, k):
+    return sigma**2 * (1 - 1 / k) ** 2, sigma**2 * (1 + 1 / k)
+""",
+            """
+def expected_errors(sigma, k):
+    return sigma**2 * (1 - 1 / k), 2 * sigma**2 / k
+""",
+        ],
+        "constant": """
+def expected_errors(sigma, k):
+    return 0, 18
+""",
+        "library": None,
+        "right": [
+            """
+def expected_errors(sigma, k):
+    return [sigma**2 * (k + sign) / k for sign in (-1, 1)]
+""",
+        ],
+    },
+    "p4_mistakes": {
+        "wrong": [
+            """
+def count_mistakes(X_train, y_train, X_test, y_test):
+    ms = [esl.LeastSquaresClassifier(), *map(esl.KNNClassifier, (1, 3, 5, 7, 15))]
+    sets = [(X_train, y_train), (X_test, y_test)]
+    return [[sum(m.fit(X, y).predict(X) != y) for X, y in sets] for m in ms]
+""",
+            """
+def count_mistakes(X_train, y_train, X_test, y_test):
+    ms = [esl.LeastSquaresClassifier(), *map(esl.KNNClassifier, (1, 3, 5, 7, 15))]
+    sets = [(X_train, y_train), (X_test, y_test)]
+    return [[1 - m.fit(*sets[0]).score(X, y) for X, y in sets] for m in ms]
+""",
+        ],
+        "constant": """
+def count_mistakes(X_train, y_train, X_test, y_test):
+    return [[0, 8]] + [[0, 5]] * 5
+""",
+        "library": None,
+        "right": [
+            """
+def count_mistakes(X_train, y_train, X_test, y_test):
+    ms = [esl.LeastSquaresClassifier(), *map(esl.KNNClassifier, (1, 3, 5, 7, 15))]
+    sets = [(X_train, y_train), (X_test, y_test)]
+    return [[sum(m.fit(*sets[0]).predict(X) != y) for X, y in sets] for m in ms]
+""",
+        ],
+    },
+    "p5_twins": {
+        "wrong": [
+            """
+wrong_line = 3
+def reported_error(epe, copies, training_share):
+    return epe / copies
+""",
+            """
+wrong_line = 3
+def reported_error(epe, copies, training_share):
+    return epe * training_share ** (copies - 1)
+""",
+            """
+wrong_line = 4
+def reported_error(epe, copies, training_share):
+    return epe * (1 - training_share) ** (copies - 1)
+""",
+        ],
+        "constant": """
+wrong_line = 3
+def reported_error(epe, copies, training_share):
+    return 0.3
+""",
+        "library": None,
+        "right": [
+            """
+wrong_line = 3
+def reported_error(epe, copies, training_share):
+    return epe * (1 - training_share) ** copies / (1 - training_share)
+""",
+        ],
+    },
+    "p5_split": {
+        "wrong": [
+            """
+def split_by_record(record, rng):
+    return np.array_split(rng.permutation(len(record)), 2)
+""",
+            """
+def split_by_record(record, rng):
+    low = record < np.median(np.unique(record))
+    return np.flatnonzero(low), np.flatnonzero(~low)
+""",
+        ],
+        "constant": """
+def split_by_record(record, rng):
+    return [0, 2], [1, 3]
+""",
+        "library": None,
+        "right": [
+            """
+def split_by_record(record, rng):
+    halves = np.split(rng.permutation(np.unique(record)), 2)
+    return [[i for i, label in enumerate(record) if label in half] for half in halves]
+""",
+        ],
+    },
 }

@@ -176,4 +176,129 @@ def change_priors(posterior, old, new):
 """,
         ],
     },
+    "p1_band": {
+        "wrong": [
+            """
+def referrals(d, delta, J):
+    w = np.log((1 - d) / d) / delta
+    return w, stats.norm.cdf(-w - delta / 2), 1 - 1 / J
+""",
+            """
+def referrals(d, delta, J):
+    w = np.log((1 - d) / d) / delta
+    return w, (1 - d) * stats.norm.cdf(-w - delta / 2) + d * stats.norm.cdf(w - delta / 2), 1 / J
+""",
+        ],
+        "constant": """
+def referrals(d, delta, J):
+    return 0.6931, 0.1121, 0.5
+""",
+        "library": None,
+        "right": [
+            """
+def referrals(d, delta, J):
+    w = np.log(1 / d - 1) / delta
+    low, high = stats.norm.cdf([-w, w], delta / 2)
+    return w, low + d * (high - low), (J - 1) / J
+""",
+        ],
+    },
+    "p3_limit": {
+        "wrong": [
+            """
+def limit_of_odds(points, means0, means1):
+    a, b = (np.sum((points - m.mean(axis=0)) ** 2, axis=1) for m in (means0, means1))
+    return a - b
+""",
+            """
+def limit_of_odds(points, means0, means1):
+    a, b = (np.linalg.norm(points[:, None] - m, axis=2).min(axis=1) for m in (means0, means1))
+    return a - b
+""",
+        ],
+        "constant": """
+def limit_of_odds(points, means0, means1):
+    return [2, -8]
+""",
+        "library": None,
+        "right": [
+            """
+def limit_of_odds(points, means0, means1):
+    return [min(sum((x - m) ** 2) for m in means0) - min(sum((x - m) ** 2) for m in means1)
+            for x in points]
+""",
+        ],
+    },
+    "p4_votes": {
+        "wrong": [
+            """
+def vote_limits(q, k):
+    return q * (1 - q), q * (1 - q) * (1 + 4 * q * (1 - q))
+""",
+            """
+def vote_limits(q, k):
+    return min(q, 1 - q), 2 * q * (1 - q)
+""",
+        ],
+        "constant": """
+def vote_limits(q, k):
+    return 0, 0.32
+""",
+        "library": None,
+        "right": [
+            """
+def vote_limits(q, k):
+    V = stats.binom(k, q)
+    believed = sum(min(v, k - v) * V.pmf(v) for v in range(k + 1)) / k
+    return believed, q * V.cdf(k // 2) + (1 - q) * V.sf(k // 2)
+""",
+        ],
+    },
+    "p4_order": {
+        "wrong": [
+            """
+order = "BETO"
+multiple = 2
+""",
+            """
+order = "EBTO"
+multiple = 3
+""",
+        ],
+    },
+    "p5_town": {
+        "wrong": [
+            """
+wrong_line = 4
+def town_rule(ill):
+    t = np.log((1 - ill) / ill)
+    return t, (1 - ill) * stats.norm.cdf(-t - 1) + ill * stats.norm.cdf(t - 1)
+""",
+            """
+wrong_line = 4
+def town_rule(ill):
+    return np.log((1 - ill) / ill) / 2, min(ill, 1 - ill)
+""",
+            """
+wrong_line = 5
+def town_rule(ill):
+    t = np.log((1 - ill) / ill) / 2
+    return t, (1 - ill) * stats.norm.cdf(-t - 1) + ill * stats.norm.cdf(t - 1)
+""",
+        ],
+        "constant": """
+wrong_line = 4
+def town_rule(ill):
+    return 0, 0.1587
+""",
+        "library": None,
+        "right": [
+            """
+wrong_line = 4
+def town_rule(ill):
+    t = np.arctanh(1 - 2 * ill)
+    return t, (1 - ill) * stats.norm.sf(t + 1) + ill * stats.norm.sf(1 - t)
+""",
+        ],
+    },
 }

@@ -86,34 +86,34 @@ def overhangs(X, X0):
         "wrong": [
             # The new response's own noise is left out.
             """
-def epe_given_inputs(X, X0, sigma):
+def error_given_inputs(X, X0, sigma):
     return sigma**2 * np.diag(X0 @ np.linalg.inv(X.T @ X) @ X0.T)
 """,
             # σ in place of σ².
             """
-def epe_given_inputs(X, X0, sigma):
+def error_given_inputs(X, X0, sigma):
     return sigma * (1 + np.diag(X0 @ np.linalg.inv(X.T @ X) @ X0.T))
 """,
             # The inputs are centred, as if there were an intercept.
             """
-def epe_given_inputs(X, X0, sigma):
+def error_given_inputs(X, X0, sigma):
     X = X - X.mean(axis=0)
     return sigma**2 * (1 + np.diag(X0 @ np.linalg.pinv(X.T @ X) @ X0.T))
 """,
             # The average over test points, given for each of them.
             """
-def epe_given_inputs(X, X0, sigma):
+def error_given_inputs(X, X0, sigma):
     return np.full(len(X0), sigma**2 * (1 + X.shape[1] / len(X)))
 """,
         ],
         "constant": """
-def epe_given_inputs(X, X0, sigma):
+def error_given_inputs(X, X0, sigma):
     return [4.0, 5.6, 12.0]
 """,
         "library": None,
         "right": [
             """
-def epe_given_inputs(X, X0, sigma):
+def error_given_inputs(X, X0, sigma):
     covariance = sigma**2 * np.linalg.inv(X.T @ X)
     return [sigma**2 + x0 @ covariance @ x0 for x0 in X0]
 """,
@@ -155,6 +155,171 @@ def strongest_inputs(X, y, m):
             """
 def strongest_inputs(X, y, m):
     return sorted(range(X.shape[1]), key=lambda j: -np.corrcoef(X[:, j], y)[0, 1] ** 2)[:m]
+""",
+        ],
+    },
+    "p1_radius": {
+        "wrong": [
+            """
+def nearest_quantile(q, n, p):
+    return (1 - q ** (1 / n)) ** (1 / p)
+""",
+            """
+def nearest_quantile(q, n, p):
+    return (-np.log(1 - q) / n) ** (1 / p)
+""",
+        ],
+        "constant": """
+def nearest_quantile(q, n, p):
+    return 0.5178
+""",
+        "library": None,
+        "right": [
+            """
+def nearest_quantile(q, n, p):
+    return (-np.expm1(np.log1p(-q) / n)) ** (1 / p)
+""",
+        ],
+    },
+    "p1_growth": {
+        "wrong": [
+            """
+def large_samples(q, p, shrink):
+    return -np.log(q), shrink**p
+""",
+            """
+def large_samples(q, p, shrink):
+    return -np.log(1 - q), shrink * p
+""",
+        ],
+        "constant": """
+def large_samples(q, p, shrink):
+    return 0.6931, 2
+""",
+        "library": None,
+        "right": [
+            """
+def large_samples(q, p, shrink):
+    return np.log(1 / (1 - q)), 1 / shrink**-p
+""",
+        ],
+    },
+    "p2_beyond": {
+        "wrong": [
+            """
+def chance_beyond(n, p):
+    return stats.norm.cdf(p**0.5) ** n
+""",
+            """
+def chance_beyond(n, p):
+    return stats.chi(p).expect(stats.norm.cdf) ** n
+""",
+        ],
+        "constant": """
+def chance_beyond(n, p):
+    return 0.75
+""",
+        "library": None,
+        "right": [
+            """
+def chance_beyond(n, p):
+    return stats.chi2(p).expect(lambda t: stats.norm.cdf(t**0.5) ** n)
+""",
+        ],
+    },
+    "p3_predict": {
+        "wrong": [
+            """
+def bump_predictions(n):
+    return np.expm1(-32 / (n * np.pi)), 1.32934 * n**1.5, 2 * n**2
+""",
+            """
+def bump_predictions(n):
+    return -8 / (n * np.pi / 4 + 8), n**1.5, n**2
+""",
+        ],
+        "constant": """
+def bump_predictions(n):
+    return -0.09244, 1329.3, 20000
+""",
+        "library": None,
+        "right": [
+            """
+def bump_predictions(n):
+    return -32 / (n * np.pi + 32), 1.32934 * n**1.5, 2 * n**2
+""",
+        ],
+    },
+    "p4_shifted": {
+        "wrong": [
+            """
+def shifted_error(n, sigma, Sigma, mu, Sigma0):
+    return sigma**2 * (1 + len(mu) / (n - len(mu) - 1))
+""",
+            """
+def shifted_error(n, sigma, Sigma, mu, Sigma0):
+    return sigma**2 * (1 + np.trace(np.linalg.solve(Sigma, Sigma0)) / (n - len(mu) - 1))
+""",
+        ],
+        "constant": """
+def shifted_error(n, sigma, Sigma, mu, Sigma0):
+    return 6
+""",
+        "library": None,
+        "right": [
+            """
+def shifted_error(n, sigma, Sigma, mu, Sigma0):
+    P = np.linalg.inv(Sigma)
+    return sigma**2 + sigma**2 * (np.sum(P * Sigma0) + mu @ P @ mu) / (n - len(P) - 1)
+""",
+        ],
+    },
+    "p4_inverse": {
+        "wrong": [
+            """
+wrong_line = 5
+values = [1, 100]
+chances = [0.99, 0.01]
+""",
+            """
+wrong_line = 3
+values = [1, 100]
+chances = [0.5, 0.5]
+""",
+            """
+wrong_line = 3
+values = [1, 10]
+chances = [0.99, 0.01]
+""",
+        ],
+        "right": [
+            """
+wrong_line = 3
+values = np.array([-1, 0.001])
+chances = (0.05, 0.95)
+""",
+        ],
+    },
+    "p5_blind": {
+        "wrong": [
+            """
+def blind_spot(m, a):
+    return 3 / (m + 2)
+""",
+            """
+def blind_spot(m, a):
+    return a ** (m - 1)
+""",
+        ],
+        "constant": """
+def blind_spot(m, a):
+    return 2.4
+""",
+        "library": None,
+        "right": [
+            """
+def blind_spot(m, a):
+    return (a ** (m + 1) / (m + 2)) / (a**2 / 3)
 """,
         ],
     },

@@ -155,4 +155,216 @@ def best_multiplier(fits, truth):
 """,
         ],
     },
+    "p1_negative": {
+        "wrong": [
+            """
+def averaging_range(x):
+    return x.min(), x.max()
+""",
+            """
+def averaging_range(x):
+    w = x.var() / abs(x - x.mean()).max()
+    return x.mean() - w, x.mean() + w
+""",
+        ],
+        "constant": """
+def averaging_range(x):
+    return 0.75, 3.25
+""",
+        "library": None,
+        "right": [
+            """
+def averaging_range(x):
+    return [x.mean() + x.var() / (x.mean() - end) for end in (x.max(), x.min())]
+""",
+        ],
+    },
+    "p1_both": {
+        "wrong": [
+            """
+def both_splits(weights, heights, truth, sigma):
+    b, v = np.sum(weights * heights, 1) - truth, sigma**2 * np.sum(weights**2, 1).mean()
+    return np.mean(b**2), v, b.mean() ** 2, v
+""",
+            """
+def both_splits(weights, heights, truth, sigma):
+    b, v = np.sum(weights * heights, 1) - truth, sigma**2 * np.sum(weights**2, 1).mean()
+    return b.mean() ** 2, v + b.var(), np.mean(b**2), v
+""",
+        ],
+        "constant": """
+def both_splits(weights, heights, truth, sigma):
+    return 1, 3, 1, 3
+""",
+        "library": None,
+        "right": [
+            """
+def both_splits(weights, heights, truth, sigma):
+    b, v = np.sum(weights * heights, 1) - truth, sigma**2 * np.sum(weights**2) / len(weights)
+    return b.mean() ** 2 + b.var(), v, np.mean(b**2) - b.var(), v + b.var()
+""",
+        ],
+    },
+    "p2_constant": {
+        "wrong": [
+            """
+def constant_fit_errors(n, variance):
+    return variance * (1 - 1 / n), variance
+""",
+            """
+def constant_fit_errors(n, variance):
+    return variance * (1 - 1 / n) ** 2, variance * (1 + 1 / n)
+""",
+        ],
+        "constant": """
+def constant_fit_errors(n, variance):
+    return 0, 6
+""",
+        "library": None,
+        "right": [
+            """
+def constant_fit_errors(n, variance):
+    return [variance * (n + sign) / n for sign in (-1, 1)]
+""",
+        ],
+    },
+    "p2_reversed": {
+        "wrong": [
+            """
+wrong_line = 4
+def chance_reversed(n, theta):
+    return 0.5
+""",
+            """
+wrong_line = 4
+def chance_reversed(n, theta):
+    m = np.arange(n + 1) / n
+    return stats.binom.pmf(range(n + 1), n, theta) @ (m * (1 - m) > theta * (1 - theta))
+""",
+            """
+wrong_line = 5
+def chance_reversed(n, theta):
+    ones = np.arange(n + 1)
+    mean = ones / n
+    reversed_there = mean * (1 - mean) > theta * (1 - theta) + (mean - theta) ** 2
+    return stats.binom.pmf(ones, n, theta) @ reversed_there
+""",
+        ],
+        "constant": """
+wrong_line = 4
+def chance_reversed(n, theta):
+    return 0.384
+""",
+        "library": None,
+        "right": [
+            """
+wrong_line = 4
+def chance_reversed(n, theta):
+    return sum(stats.binom.pmf(j, n, theta) for j in range(n + 1)
+               if (j / n - theta) * (1 - 2 * j / n) > 0)
+""",
+        ],
+    },
+    "p3_balance": {
+        "wrong": [
+            """
+def balance(n, sigma, C, a):
+    return [(sigma**2 * n**a / C) ** (1 / (a + 1))] * 2
+""",
+            """
+def balance(n, sigma, C, a):
+    return [(sigma**2 * n**a / C / b) ** (1 / 2) for b in (1, a)]
+""",
+        ],
+        "constant": """
+def balance(n, sigma, C, a):
+    return 15, 15
+""",
+        "library": None,
+        "right": [
+            """
+def balance(n, sigma, C, a):
+    return [n * (sigma**2 / (n * C * b)) ** (1 / (a + 1)) for b in (1, a)]
+""",
+        ],
+    },
+    "p4_factor": {
+        "wrong": [
+            """
+def shortcut(k):
+    return 2 * k, 4
+""",
+            """
+def shortcut(k):
+    return k + 1, (k + 1) / k
+""",
+        ],
+        "constant": """
+def shortcut(k):
+    return 2, 4
+""",
+        "library": None,
+        "right": [
+            """
+def shortcut(k):
+    return [k + 1, (1 + 1 / k) ** 2]
+""",
+        ],
+    },
+    "p4_twins": {
+        "wrong": [
+            """
+wrong_line = 2
+def doubled_errors(sigma, k):
+    return sigma**2 * (1 - 1 / k), sigma**2 * (1 + 1 / k)
+""",
+            """
+wrong_line = 2
+def doubled_errors(sigma, k):
+    return sigma**2 * (1 - 1 / k**2), sigma**2 * (1 + 2 / (k + 1))
+""",
+            """
+wrong_line = 3
+def doubled_errors(sigma, k):
+    return sigma**2 * (1 - 1 / k**2), sigma**2 * (1 + (2 * k - 1) / k**2)
+""",
+        ],
+        "constant": """
+wrong_line = 2
+def doubled_errors(sigma, k):
+    return 0, 18
+""",
+        "library": None,
+        "right": [
+            """
+wrong_line = 2
+def doubled_errors(sigma, k):
+    return [sigma**2 * top / k**2 for top in (k * k - 1, k * k + 2 * k - 1)]
+""",
+        ],
+    },
+    "p5_unbiased": {
+        "wrong": [
+            """
+def shrink_unbiased(mean_square, variance):
+    return variance / (mean_square + variance), variance / 2
+""",
+            """
+def shrink_unbiased(mean_square, variance):
+    c = mean_square / (mean_square + variance)
+    return c, c**2 * variance
+""",
+        ],
+        "constant": """
+def shrink_unbiased(mean_square, variance):
+    return 0.5, 1
+""",
+        "library": None,
+        "right": [
+            """
+def shrink_unbiased(mean_square, variance):
+    return 1 / (1 + variance / mean_square), 1 / (1 / mean_square + 1 / variance)
+""",
+        ],
+    },
 }
