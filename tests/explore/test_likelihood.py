@@ -6,6 +6,7 @@ from scipy import optimize, stats
 
 from eslhelpers import explore
 from eslhelpers.experiments.likelihood import line_sample
+from tests.explore.picture import LEFT, RIGHT, Picture
 
 LAWS = {"Gaussian": stats.norm, "Laplace": stats.laplace}
 
@@ -18,19 +19,19 @@ def log_likelihood(law, residuals):
 @pytest.mark.parametrize("name", LAWS)
 def test_curves_and_readout(name, noise):
     explorer = explore.likelihood(slope=0.5, noise=noise, n=40, seed=3)
-    left, right = ({n.get_label(): n.get_data() for n in ax.lines} for ax in explorer.figure().axes)
-    x, y = left["sample"]
+    picture, (x, y) = Picture(explorer), line_sample(noise, 40, seed=3)
 
     def height(slope):
         return log_likelihood(LAWS[name], y - slope * x)
 
     peak = optimize.minimize_scalar(lambda slope: -height(slope), bracket=(0, 2)).x
-    slopes, curve = (one[::20] for one in right[name])
+    slopes, curve = picture.curve(RIGHT, name)[:, ::20]
     assert curve == pytest.approx([height(slope) - height(peak) for slope in slopes], abs=1e-5)
     assert explorer.readout[f"{name} peak"] == pytest.approx(peak, abs=1e-5)
     assert explorer.readout[f"{name} log-likelihood"] == pytest.approx(height(0.5))
     for label, slope in [("truth", 1), ("your line", 0.5)]:
-        assert left[label][1] == pytest.approx(slope * left[label][0])
+        ends, heights = picture.curve(LEFT, label)
+        assert heights == pytest.approx(slope * ends)
 
 
 @pytest.mark.parametrize(

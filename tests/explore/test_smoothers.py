@@ -11,12 +11,9 @@ from sklearn.preprocessing import SplineTransformer
 from eslhelpers import explore
 from eslhelpers.experiments.smoothing import KS, cube_sample, with_freedom
 from eslhelpers.experiments.wave import wave_sample
+from tests.explore.picture import LEFT, RIGHT, Picture
 
-FINE = (np.arange(1000) + 0.5) / 500 - 1
-
-
-def curves(explorer):
-    return [{n.get_label(): n.get_data() for n in ax.lines} for ax in explorer.figure().axes]
+FINE = (np.arange(400) + 0.5) / 200 - 1
 
 
 def local_polynomial(x, y, x0, bandwidth, degree):
@@ -50,12 +47,13 @@ def epe(fit):
 @pytest.mark.parametrize(("degree", "x0"), [(0, 0.4), (1, 0.95)])
 def test_kernel(degree, x0):
     explorer = explore.kernel(bandwidth=0.1, degree=degree, x0=x0, seed=2)
-    left, right = curves(explorer)
-    (x, y), (at, fit), (near, local) = left["sample"], left["fit"], left["fitted at x₀"]
+    curve, (x, y) = Picture(explorer).curve, wave_sample(100, 2)
+    (at, fit), (near, local) = curve(LEFT, "fit"), curve(LEFT, "fitted at x₀")
     (weights,) = kernel_weights(x, [x0], 0.1, degree)
     assert fit == pytest.approx(kernel_weights(x, at, 0.1, degree) @ y)
     assert local == pytest.approx(np.polyval(local_polynomial(x, y, x0, 0.1, degree), near - x0))
-    assert np.array(right["weights"])[:, 1::3] == pytest.approx(np.array([x, weights]))
+    tops = curve(RIGHT, "weight of each y in the estimate")[:, 1::3]
+    assert tops == pytest.approx(np.array([x, weights]))
     assert explorer.readout == pytest.approx(
         {
             "estimate": weights @ y,
@@ -73,14 +71,14 @@ def test_kernel(degree, x0):
 @pytest.mark.parametrize("method", WEIGHTS)
 def test_smoothers(method, df):
     explorer = explore.smoothers(method, df, n=60, seed=1)
-    (left, right), shown = curves(explorer), explorer.readout
-    (x, y), (at, fit) = left["sample"], left["fit"]
+    curve, shown = Picture(explorer).curve, explorer.readout
+    (x, y), (at, fit) = wave_sample(60, 1), curve(LEFT, "fit")
     on_grid, S, fine = np.split(
         WEIGHTS[method](x, np.r_[at, x, FINE], shown), [len(at), len(at) + len(x)]
     )
     assert fit == pytest.approx(on_grid @ y, abs=1e-5)
-    assert right["at the edge"][1] == pytest.approx(on_grid[:, x.argmin()], abs=1e-5)
-    assert right["in the middle"][1] == pytest.approx(on_grid[:, abs(x).argmin()], abs=1e-5)
+    assert curve(RIGHT, "at the edge")[1] == pytest.approx(on_grid[:, x.argmin()], abs=1e-5)
+    assert curve(RIGHT, "in the middle")[1] == pytest.approx(on_grid[:, abs(x).argmin()], abs=1e-5)
     assert shown["degrees of freedom"] == pytest.approx(np.trace(S), abs=1e-4)
     assert shown["degrees of freedom"] == pytest.approx(df, rel=2e-3)  # the search stops there
     assert shown["EPE"] == pytest.approx(epe(fine @ y), abs=1e-3)
@@ -111,8 +109,9 @@ def test_additive(truth, f):
     fits = {"additive": splines.fit(X, y).predict(X_new), "k-NN": by_k[best], "constant": y.mean()}
     errors = {f"{name} MSE": np.mean((fit - f(X_new)) ** 2) for name, fit in fits.items()}
 
-    (left, _), bars = curves(explorer), explorer.figure().axes[1].patches
+    picture = Picture(explorer)
     for name in ("additive", "k-NN"):
-        assert np.array(left[name]) == pytest.approx(np.array([f(X_new), fits[name]]))
-    assert [bar.get_height() for bar in bars] == pytest.approx(list(errors.values()))
+        assert picture.curve(LEFT, name) == pytest.approx(np.array([f(X_new), fits[name]]))
+    bars = dict(zip(["additive", "best k-NN", "constant"], errors.values(), strict=True))
+    assert picture.bars(RIGHT) == pytest.approx(bars)
     assert explorer.readout == pytest.approx(errors | {"best k": best})
