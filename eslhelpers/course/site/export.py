@@ -22,7 +22,7 @@ def export_course(source: Path, site: Path, sliders: bool = False) -> Iterator[s
     site = site.resolve()
     if site.is_file():
         raise NotADirectoryError(f"{site} is a file; name a folder")
-    if source.resolve().is_relative_to(site):
+    if source.resolve() == site:
         raise ValueError(f"{site} holds the notebooks themselves; name a new folder for the site")
     material = gather(source, ignore=site)
     for name in material.notebooks.keys() & map(Path, RESERVED_NAMES):

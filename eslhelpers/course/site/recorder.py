@@ -93,7 +93,7 @@ class _Recorder:
             stops = list(range(1, SAMPLES + 1))
             controls.append({"name": "sample", "stops": stops, "samples": True})
         return {
-            "folder": "/".join(self.folder.parts[-3:]),
+            "folder": self.folder.name,
             "cuts": self.first["cuts"],
             "pointer": self.first["pointer"] | {"controls": axes} if axes else None,
             "controls": controls,

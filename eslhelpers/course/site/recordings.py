@@ -56,17 +56,29 @@ def record_lessons(material: Material, site: Path) -> Iterator[str]:
         )
         in_parallel = joblib.Parallel(min(joblib.cpu_count(), _MOST_KERNELS), batch_size=1)
         failures = dict(zip(runs, in_parallel(jobs), strict=True))
-    for name, folder in folders.items():
-        if failure := failures.get(folder):
+    # A lesson may write a file that it names, and so change its own folder's name by running.
+    for name, folder in _folders(material, site).items():
+        if folder != folders[name] and folders[name].exists():
+            shutil.copytree(folders[name], folder, dirs_exist_ok=True)
+        if failure := failures.get(folders[name]):
             yield f"Left out the sliders of {name}, which stopped at {failure}"
             continue
         if name in to_do:
             yield f"Recorded {name}"
-        outputs = nbformat.from_dict(json.loads((folder / _OUTPUTS).read_bytes()))
-        for cell, of_cell in zip(_code(lessons[name]), outputs, strict=True):
-            cell.outputs = of_cell
-            for metadata in (output.get("metadata", {}) for output in of_cell):
-                yield from (f"In {name}, {remark}" for remark in metadata.get("remarks", []))
+        yield from (f"In {name}, {remark}" for remark in _take_outputs(lessons[name], folder))
+
+
+def _take_outputs(lesson: NotebookNode, folder: Path) -> list[str]:
+    """Give the lesson its recorded outputs. Returns the recorder's remarks."""
+    remarks = []
+    outputs = nbformat.from_dict(json.loads((folder / _OUTPUTS).read_bytes()))
+    for cell, of_cell in zip(_code(lesson), outputs, strict=True):
+        cell.outputs = of_cell
+        for metadata in (output.get("metadata", {}) for output in of_cell):
+            remarks += metadata.get("remarks", [])
+            if recording := metadata.get("recording"):
+                recording.folder = f"{_RECORDINGS}/{folder.name}/{recording.folder}"
+    return remarks
 
 
 def forget_other_recordings(material: Material, site: Path) -> None:

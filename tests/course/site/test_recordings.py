@@ -15,7 +15,8 @@ pytestmark = pytest.mark.slow
 TINY = """
 from eslhelpers import explore
 from mine import label
-open("runs.log", "a").write("{name}")
+open("runs", "a").write("{name}")
+open("{name}.txt", "a").write("a lesson may write a file of its own")
 explore.Explorer("Dots.", {{"a": explore.slider("a", 1, 1, 3)}}, [lambda ax, a: {{label: a}}])
 """
 
@@ -96,13 +97,12 @@ def test_only_what_changed_or_was_interrupted_is_recorded_again(tmp_path):
     mine, site = tmp_path / "mine", tmp_path / "site"
 
     def export():
-        (mine / "runs.log").write_text("")
+        (mine / "runs").write_text("")
         report = "\n".join(export_course(mine, site, sliders=True))
-        return sorted((mine / "runs.log").read_text()), report
+        return sorted((mine / "runs").read_text()), report
 
     def lesson(name, text, *cells):
-        source = TINY.format(name=name).replace('"runs.log"', '"runs" + ".log"')
-        write(mine / f"{name}.ipynb", text, explorer_cell(source), *cells)
+        write(mine / f"{name}.ipynb", text, explorer_cell(TINY.format(name=name)), *cells)
 
     def labels(name):
         page = BeautifulSoup((site / f"{name}.html").read_bytes(), "html.parser")
