@@ -13,7 +13,19 @@ from tools.store_notebooks import KERNEL_ENVIRONMENT, NO_BOOK_DATA, lacks_book_d
 collect_ignore = ["notebooks/homework"]  # unanswered, so tests/course/homework runs them instead
 
 
-def pytest_collection_modifyitems(items):
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="leave out notebooks and slow tests")
+
+
+def pytest_ignore_collect(collection_path, config):
+    needs_a_kernel = collection_path.name == "browser" or collection_path.suffix == ".ipynb"
+    return True if needs_a_kernel and config.getoption("quick") else None
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("quick"):
+        config.hook.pytest_deselected(items=[i for i in items if i.get_closest_marker("slow")])
+        items[:] = [item for item in items if not item.get_closest_marker("slow")]
     for cell in (item for item in items if isinstance(item, IPyNbCell)):
         if lacks_book_data(cell.path):
             cell.add_marker(pytest.mark.skip(reason=f"{cell.path.name} {NO_BOOK_DATA}"))

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
+pytestmark = pytest.mark.slow
 PYPROJECT = '[build-system]\nrequires = []\nbuild-backend = "backend"\nbackend-path = ["."]\n'
 BACKEND = r'''
 import pathlib, zipfile
@@ -27,9 +28,10 @@ def build_editable(folder, config_settings=None, metadata_directory=None):
     with zipfile.ZipFile(f"{folder}/course-1-py3-none-any.whl", "w") as wheel:
         wheel.writestr("pytest.py", REPORT)
         wheel.writestr("jupyterlab.py", REPORT)
+        wheel.writestr("eslhelpers.py", REPORT)
         wheel.writestr("course-1.dist-info/RECORD", "")
         wheel.writestr("course-1.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n")
-        about = "Metadata-Version: 2.1\nName: course\nVersion: 1\nProvides-Extra: dev\n"
+        about = "Metadata-Version: 2.1\nName: course\nVersion: 1\n"
         wheel.writestr("course-1.dist-info/METADATA", about)
     return "course-1-py3-none-any.whl"
 '''
@@ -48,7 +50,7 @@ def run(clone, *arguments):
     return subprocess.run(
         [sys.executable, clone / "run.py", *arguments],
         cwd=clone.parent,
-        env=os.environ | {"PIP_NO_INDEX": "1"},
+        env=os.environ | {"PIP_NO_INDEX": "1", "PYTHONPATH": ""},
         capture_output=True,
         text=True,
         timeout=600,
@@ -74,6 +76,20 @@ def test_opens_lesson_1_from_its_own_environment_and_passes_arguments_on(clone):
     assert f"--ServerApp.root_dir={clone / 'notebooks'}" in lab["argv"]
     first_lesson = min(ROOT.glob("notebooks/0*.ipynb")).name
     assert f"--LabApp.default_url=/lab/tree/{first_lesson}" in lab["argv"]
+
+
+def test_each_command_installs_what_it_needs_and_a_bigger_install_serves_a_smaller(clone):
+    def extras():
+        return (clone / ".venv" / "installed.txt").read_text().split()[1]
+
+    assert extras() == "book,slides"
+    result = run(clone, "grade", "hw1.ipynb", "class.zip")
+    assert "Installing" in result.stdout and extras() == "book,instructor"
+    grade = launched(result)
+    assert (grade["program"], grade["argv"]) == ("eslhelpers", ["grade", "hw1.ipynb", "class.zip"])
+    assert Path(grade["cwd"]) == clone.parent
+    assert "--quick" in launched(run(clone, "test", "--quick"))["argv"] and extras() == "dev"
+    assert "Installing" not in run(clone).stdout + run(clone, "release").stdout
 
 
 def test_runs_the_tests_in_the_clone_and_gives_their_exit_status(clone):

@@ -236,10 +236,19 @@ def page_faults(page: Page) -> list[str]:
 
 @contextmanager
 def open_notebook(
-    browser: Browser, server: Server, name: str, *, width: int = 1280, height: int = 720
+    browser: Browser,
+    server: Server,
+    name: str,
+    *,
+    width: int = 1280,
+    height: int = 720,
+    **screen: Any,
 ) -> Iterator[Notebook]:
-    """Open a notebook in a new tab with a new kernel, and shut both down afterwards."""
-    page = browser.new_page(viewport={"width": width, "height": height})
+    """Open a notebook in a new tab with a new kernel, and shut both down afterwards.
+
+    `screen` goes to Playwright, as in device_scale_factor=2 or has_touch=True.
+    """
+    page = browser.new_page(viewport={"width": width, "height": height}, **screen)
     page.set_default_timeout(PATIENCE_SECONDS * 1000)
     try:
         workspace = secrets.token_hex(4)  # or JupyterLab reopens the previous tab's notebook

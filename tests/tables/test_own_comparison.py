@@ -90,7 +90,7 @@ def test_a_labelled_matrix_may_have_any_order():
 
 
 def test_k_is_chosen_by_the_loss(monkeypatch):
-    monkeypatch.setattr(_compare, "_KS", np.array(ks := [3, 7, 21, 45]))
+    monkeypatch.setattr(_compare, "_KS", np.array(ks := [3, 21, 45, 151]))
     table, rows = read_table(X, RARE, None), np.arange(300)
     inner = splits(table, rows, np.random.default_rng(1))
     chances = [held_out(KNeighborsClassifier(k), RARE, inner, method="predict_proba") for k in ks]
