@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
+from scipy.special import ndtr
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 
 import eslhelpers as esl
@@ -90,6 +91,7 @@ def scaling() -> Iterator[list[str]]:
     yield _tenfold(
         "`predict_path`, queries", lambda m: model.predict_path(queries[:m], ODD_KS), 10_000
     )
+    yield _tenfold("25 distinct points, n and queries", _with_ties, 2_000)
     yield _tenfold(
         "`bias_variance`, repeats", lambda m: esl.bias_variance(line, WAVE, 100, AT, m), 200
     )
@@ -98,17 +100,33 @@ def scaling() -> Iterator[list[str]]:
     )
 
 
+def _with_ties(n: int) -> Array:
+    generator = np.random.default_rng(0)
+    inputs, y = generator.integers(5, size=(n, 2)), generator.integers(2, size=n)
+    return esl.KNNClassifier(5).fit(inputs, y).predict(generator.uniform(0, 4, (n, 2)))
+
+
 def large_tables() -> Iterator[list[str]]:
-    inputs = np.random.default_rng(0).normal(size=(50_000, 21))
-    y = inputs[:, 0] + inputs[:, -1]
-    for kind, table in [("Gaussian", inputs[:, :20]), ("0/1", inputs[:, :20] > 0)]:
+    """Each kind of column beside as many continuous ones."""
+    generator = np.random.default_rng(0)
+    for kind, n, p, coarsen in [
+        ("0/1", 50_000, 20, lambda inputs: inputs > 0),
+        ("text of 100 values", 10_000, 1, lambda inputs: _words(inputs, 100)),
+        ("text of 5 values", 10_000, 10, lambda inputs: _words(inputs, 5)),
+    ]:
+        inputs = generator.normal(size=(n, p))
+        y = inputs[:, 0] + generator.normal(size=n)
         with contextlib.redirect_stdout(io.StringIO()):
-            took = seconds(partial(esl.compare, table, y))
-        yield [kind, f"{took:.0f}"]
+            plain, coarse = (seconds(partial(esl.compare, X, y)) for X in (inputs, coarsen(inputs)))
+        yield [f"{n:,} × {p}, {kind}", f"{coarse:.1f}", f"{plain:.1f}", f"{coarse / plain:.1f}"]
+
+
+def _words(inputs: Array, values: int) -> Array:
+    return np.char.add("kind ", (values * ndtr(inputs)).astype(int).astype(str))
 
 
 if __name__ == "__main__":
     os.environ["TQDM_DISABLE"] = "1"
     print_table(["Task", "eslhelpers, ms", "scikit-learn, ms", "Speed-up"], speeds())
     print_table(["Ten times the work", "Time", "Working memory, MB"], scaling())
-    print_table(["`compare`, 50,000 rows of 20 columns", "Seconds"], large_tables())
+    print_table(["`compare`", "Seconds", "Continuous, s", "Ratio"], large_tables())

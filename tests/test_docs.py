@@ -17,11 +17,14 @@ def blocks(text, language):
     return re.findall(rf"^```{language}\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
 
 
-def test_the_references_examples():
-    source = "\n".join(blocks(REFERENCE, "pycon"))
-    examples = doctest.DocTestParser().get_doctest(source, {}, "reference.md", None, 0)
+@pytest.mark.parametrize("page", ["reference.md", "own-table.md"])
+def test_the_examples(page):
+    text = (DOCS / page).read_text(encoding="utf-8")
+    examples = doctest.DocTestParser().get_doctest(
+        "\n".join(blocks(text, "pycon")), {}, page, None, 0
+    )
     result = doctest.DocTestRunner().run(examples)
-    assert (result.failed, result.attempted) == (0, REFERENCE.count(">>> "))
+    assert (result.failed, result.attempted) == (0, text.count(">>> "))
 
 
 @pytest.mark.parametrize("module", [esl, esl.book, esl.explore, esl.plots])

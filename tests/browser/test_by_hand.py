@@ -134,9 +134,8 @@ def test_a_drag_reaches_every_stop_and_k_returns_after_n_has_pushed_it_down(note
     view = ExplorerView.in_cell(notebook, 5)
     k, n = view.sliders.all()
     assert (k.bounding_box()["width"] - 16) / int(k.get_attribute("max")) >= 2
-    k.evaluate(
-        "k => { window.seen = new Set(); k.addEventListener('input', () => seen.add(k.ariaValueNow)) }"
-    )
+    notebook.page.evaluate("window.seen = new Set()")
+    k.evaluate("k => k.addEventListener('input', () => seen.add(k.ariaValueNow))")
     view.drag(k, pixels=-40, steps=20)
     view.drag(k, pixels=140, steps=70)
     assert {*map(str, range(1, 51)), "100"} <= set(notebook.page.evaluate("[...seen]"))

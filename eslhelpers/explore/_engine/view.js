@@ -77,7 +77,13 @@ function sliderRow(name, now, set) {
     const direction = ARROWS[event.key][0] + ARROWS[event.key][1];
     set({ [name]: stepped(now.value(name), direction, now.control(name)) });
   };
-  box.onfocus = box.onclick = () => typing || box.select();
+  box.onfocus = () => box.select();
+  box.onmousedown = (event) => {
+    if (typing) return;
+    event.preventDefault(); // or the click would put a caret in the number that is to be replaced
+    box.focus();
+    box.select();
+  };
   box.oninput = () => {
     typing = true;
     box.setCustomValidity("");
