@@ -298,6 +298,12 @@ wrong_line = 3
 values = np.array([-1, 0.001])
 chances = (0.05, 0.95)
 """,
+            """
+from fractions import Fraction
+wrong_line = 3
+values = [1, 100]
+chances = [Fraction(99, 100), Fraction(1, 100)]
+""",
         ],
     },
     "p5_blind": {

@@ -51,9 +51,10 @@ def smoother_weights(x, x0, k):
         ],
     },
     # The wrong answers include the bottom of the valley, and a k that grows in proportion to n.
+    # At 11, the squared bias has overtaken only the σ²/k part of the variance.
     "p3_small": {
-        "wrong": ["crossing_at_50 = 8", "crossing_at_50 = 45"],
-        "right": ["crossing_at_50 = 11", "crossing_at_50 = 13"],
+        "wrong": ["crossing_at_50 = 8", "crossing_at_50 = 11", "crossing_at_50 = 45"],
+        "right": ["crossing_at_50 = 12", "crossing_at_50 = 13"],
     },
     "p3_large": {
         "wrong": ["crossing_at_400 = 42", "crossing_at_400 = 96"],

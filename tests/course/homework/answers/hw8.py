@@ -203,9 +203,16 @@ def weighted_forecast(value, c):
             "forecast_a, forecast_b = [0.35, 0.3, 0.35], [0.7, 0.18, 0.12]",
             "forecast_a, forecast_b = [0.69, 0.6, 0.71], [0.7, 0.18, 0.12]",
             "forecast_a = forecast_b = [1 / 3, 1 / 3, 1 / 3]",
+            # B is in range only with the divergence taken the other way round.
+            "forecast_a, forecast_b = [0.345, 0.3, 0.355], [0.55, 0.4, 0.05]",
         ],
         "right": [
             "forecast_a, forecast_b = np.array([34, 31, 35]) / 100, (0.55, 0.38, 0.07)",
+            """
+from fractions import Fraction
+forecast_a = [Fraction(share, 100) for share in (34, 31, 35)]
+forecast_b = [Fraction(share, 100) for share in (70, 18, 12)]
+""",
         ],
     },
 }
