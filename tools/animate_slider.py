@@ -9,22 +9,24 @@ from PIL import Image, ImageDraw, ImageFont
 from eslhelpers import explore, plots
 
 ANIMATION = Path(__file__).resolve().parents[1] / "docs" / "slider.gif"
-KS = [1, 3, 5, 7, 9, 11, 15, 21, 27, 35, 45, 57, 71, 87, 105, 125, 151]
+KS = [1, 3, 5, 7, 9, 11, 15, 21, 27, 35, 45, 55, 65, 85, 110, 130, 150]
 _STRIP = 50
 
 
 def frame(explorer: explore.Explorer) -> Image.Image:
     """The explorer's picture, under a drawing of its k slider and its readout."""
-    slider, picture = explorer.controls["k"], Image.open(io.BytesIO(explorer.png))
+    shown = explore.snapshot(explorer)
+    k, stops, readout = shown["values"]["k"], shown["controls"][0]["stops"], dict(shown["readout"])
+    picture = Image.open(io.BytesIO(shown["png"]))
     whole = Image.new("RGB", (picture.width, picture.height + _STRIP), "white")
     whole.paste(picture, (0, _STRIP))
     pen, font = ImageDraw.Draw(whole), ImageFont.truetype(font_manager.findfont("DejaVu Sans"), 19)
     left, right, y = 130, 458, _STRIP // 2
-    x = left + (right - left) * (slider.value - slider.min) / (slider.max - slider.min)
-    pen.text((24, y), f"k = {slider.value}", "black", font, "lm")
+    x = left + (right - left) * stops.index(k) / (len(stops) - 1)
+    pen.text((24, y), f"k = {k}", "black", font, "lm")
     pen.line([left, y, right, y], "#CCCCCC", 5)
     pen.ellipse([x - 10, y - 10, x + 10, y + 10], plots.BLUE)
-    errors = [f"{name} {explorer.readout[name]:.3f}" for name in ("training error", "test error")]
+    errors = [f"{name} {readout[name]}" for name in ("training error", "k-NN risk")]
     pen.text((540, y), "    ".join(errors), "black", font, "lm")
     return whole
 

@@ -6,7 +6,10 @@ from functools import cache
 
 import nbformat
 import pytest
+from sklearn.datasets import load_wine
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
+import eslhelpers as esl
 from eslhelpers import explore
 from tools.store_notebooks import LESSONS, MASTERS, NOTEBOOKS
 
@@ -17,6 +20,16 @@ NUMBERS = range(1, len(LESSONS) + 1)
 HOMEWORK = {int(path.stem.removeprefix("hw")): path for path in MASTERS}
 TEACHING = (NOTEBOOKS.parent / "docs" / "teaching.md").read_text(encoding="utf-8")
 README = (NOTEBOOKS.parent / "README.md").read_text(encoding="utf-8")
+
+# For the names that a lesson has defined by the time of an explorer's cell.
+STAND_INS = {
+    "explore": explore,
+    "DecisionTreeClassifier": DecisionTreeClassifier,
+    "DecisionTreeRegressor": DecisionTreeRegressor,
+    "pop": esl.RegressionPopulation(lambda X: X[:, 0]),
+    "wines": load_wine(as_frame=True).frame.rename(columns={"target": "cultivar"}),
+    **dict(zip(["X", "y", "population"], esl.load_mixture(), strict=True)),
+}
 
 
 @cache
@@ -72,14 +85,19 @@ def table(heading, text=TEACHING):
     return [[entry.strip() for entry in row.split("|")[1:-1]] for row in rows]
 
 
+def after(cell, setting):
+    """What the cell's explorer shows after these changes."""
+    explorer = eval(cell.source, STAND_INS)
+    for control in sorted(setting, key=lambda control: control != "n"):  # other ends follow n
+        explorer.controls[control].value = setting[control]
+    return explore.snapshot(explorer)
+
+
 def shown(lesson, name, setting):
     """The readout as the page has it, after these changes to the lesson's own cell."""
     (cell,) = (c for c in explorer_cells(cells(lesson)) if c.source.startswith(f"explore.{name}("))
     assert setting in [{}, *cell.metadata.eslhelpers.settings], "add it to the cell's settings"
-    explorer = eval(cell.source)
-    for control in sorted(setting, key=lambda control: control != "n"):  # other ends follow n
-        explorer.controls[control].value = setting[control]
-    return dict(explore.snapshot(explorer)["readout"])
+    return dict(after(cell, setting)["readout"])
 
 
 @pytest.mark.parametrize("lesson", WITH_A_CORE)
@@ -129,6 +147,17 @@ def test_a_short_plan_fits_its_lectures(plan, lectures, covered):
 
 def test_the_long_course():
     assert table("### The long course") == long_course()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("lesson", NUMBERS)
+def test_a_drag_reaches_every_setting_that_a_lesson_asks_for(lesson):
+    for cell in explorer_cells(cells(lesson)):
+        for setting in cell.metadata.eslhelpers.settings:
+            controls = {one["name"]: one for one in after(cell, setting)["controls"]}
+            for name, asked in setting.items():
+                if "stops" in controls[name]:  # a list would have refused an option that it lacks
+                    assert pytest.approx(asked) in controls[name]["stops"], (cell.source, name)
 
 
 def value(text):
