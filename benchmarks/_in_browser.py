@@ -15,7 +15,7 @@ from tools.lab import Notebook, chromium, open_notebook, run_script, serve
 _SET_UP = f"""
 import sys
 sys.path.insert(0, {str(Path(__file__).resolve().parents[1])!r})
-from benchmarks._yardsticks import floor, usual_recipe
+from benchmarks._yardsticks import floor, usual_recipe, without_looking_ahead
 from eslhelpers import explore
 """
 # Both clocks are the page's own, so the time that Playwright takes to press a key is left out.

@@ -24,7 +24,7 @@ def _usual_figure(k: int) -> Figure:
     return figure
 
 
-def usual_png(k: int) -> bytes:
+def _usual_png(k: int) -> bytes:
     """One step of the usual recipe, without a browser: a refit and a new figure."""
     figure = _usual_figure(k)
     figure.savefig(file := io.BytesIO(), format="png")
@@ -43,7 +43,14 @@ def usual_recipe() -> None:
 
 def floor() -> widgets.VBox:
     """A slider that only swaps ready pictures of the usual recipe."""
-    pictures = [usual_png(k) for k in range(15, 31)]
+    pictures = [_usual_png(k) for k in range(15, 31)]
     slider, image = widgets.IntSlider(max=len(pictures) - 1), widgets.Image(value=pictures[0])
     slider.observe(lambda change: setattr(image, "value", pictures[change.new]), "value")
     return widgets.VBox([slider, image])
+
+
+def without_looking_ahead(explorer: esl.explore.Explorer) -> esl.explore.Explorer:
+    """So that each step costs what a jump to an unforeseen value does."""
+    stage = explorer._view.stage
+    stage.about = stage.about | {"looksAhead": False}
+    return explorer

@@ -1,21 +1,20 @@
-"""Every slider of every explorer against the usual recipe and the floor, in kernel and browser."""
+"""Every slider of every explorer against the usual recipe, in the browser."""
 
 import argparse
 import statistics
 from collections.abc import Iterator
-from functools import partial
 
 from benchmarks._in_browser import Bench, bench
 from benchmarks._moves import NEW_SAMPLE, STEPS, Move, near_default, slowest_corner
-from benchmarks._report import print_table, seconds
-from benchmarks._yardsticks import usual_png
+from benchmarks._report import print_table
 from eslhelpers import explore
 
-ROUNDS = 5
+ROUNDS = 3
 
 
-def browser_seconds(page: Bench, move: Move) -> float:
-    page.show(f"explore.{move.explorer}(**{move.start!r})")
+def browser_seconds(page: Bench, move: Move, foreseen: bool) -> float:
+    source = f"explore.{move.explorer}(**{move.start!r})"
+    page.show(source if foreseen else f"without_looking_ahead({source})")
     if move.control == NEW_SAMPLE:
         return page.step(page.cell.get_by_role("button", name=NEW_SAMPLE), "Enter", move.most_steps)
     explorer = move.make()
@@ -25,15 +24,40 @@ def browser_seconds(page: Bench, move: Move) -> float:
     return page.step(page.cell.get_by_role("slider").nth(sliders.index(control)), key, len(values))
 
 
-def headline_seconds(page: Bench) -> list[float]:
-    """The usual recipe, the floor and the boundary's k, in turns, so that drift hits all alike."""
-    times: dict[str, list[float]] = {
-        source: [] for source in ("usual_recipe()", "floor()", "explore.decision_boundary()")
+def first_slider_seconds(page: Bench, source: str) -> float:
+    page.show(source)
+    return page.step(page.cell.get_by_role("slider").first, "ArrowRight", STEPS)
+
+
+def headline(page: Bench) -> Iterator[list[str]]:
+    """Measured in turns, so that drift hits all alike."""
+    sources = {
+        "The usual recipe": "usual_recipe()",
+        "The floor": "floor()",
+        "k in `decision_boundary`, a step": "explore.decision_boundary()",
+        "k in `decision_boundary`, a jump": "without_looking_ahead(explore.decision_boundary())",
     }
-    for source in list(times) * ROUNDS:
-        page.show(source)
-        times[source].append(page.step(page.cell.get_by_role("slider").first, "ArrowRight", STEPS))
-    return [statistics.median(rounds) for rounds in times.values()]
+    rounds = [[first_slider_seconds(page, one) for one in sources.values()] for _ in range(ROUNDS)]
+    times = [statistics.median(column) for column in zip(*rounds, strict=True)]
+    for name, took in zip(sources, times, strict=True):
+        yield [name, f"{took * 1000:.0f}", f"{times[0] / took:.1f}×"]
+
+
+def explorer_row(page: Bench, name: str, corners: bool) -> list[str]:
+    """Speed-ups over the usual recipe, which is timed afresh for each explorer."""
+    usual = first_slider_seconds(page, "usual_recipe()")
+
+    def speed_up(move: Move, foreseen: bool) -> str:
+        return f"{move.control} {usual / browser_seconds(page, move, foreseen):.1f}"
+
+    moves = near_default(name)
+    return [
+        f"`{name}`",
+        "; ".join(speed_up(move, True) for move in moves if move.control != NEW_SAMPLE),
+        "; ".join(speed_up(move, False) for move in moves),
+        *([speed_up(slowest_corner(name), False)] if corners else []),
+        f"{page.show(f'explore.{name}()') / usual:.1f}",
+    ]
 
 
 def main() -> None:
@@ -44,43 +68,13 @@ def main() -> None:
     if unknown := set(args.explorers) - set(explore.ALL):
         parser.error(f"no explorer is called {unknown.pop()}; choose from {', '.join(explore.ALL)}")
 
+    corners = not args.no_corners
     with bench() as page:
-        usual_kernel = statistics.median(seconds(partial(usual_png, k)) for k in range(16, 27))
-        print(f"The usual recipe takes {usual_kernel * 1000:.0f} ms in the kernel.")
-        usual, floor, _ = headline = headline_seconds(page)
-        names = ["The usual recipe", "The floor", "k in `decision_boundary`"]
+        print_table(["In the browser", "ms", "Speed-up"], headline(page))
         print_table(
-            ["In the browser", "ms", "Speed-up", "÷ floor"],
-            (
-                [name, f"{took * 1000:.0f}", f"{usual / took:.1f}×", f"{took / floor:.1f}"]
-                for name, took in zip(names, headline, strict=True)
-            ),
+            ["Explorer", "Step", "Jump", *["Slowest corner"] * corners, "First picture"],
+            (explorer_row(page, name, corners) for name in args.explorers),
         )
-
-        def row(move: Move) -> list[str]:
-            kernel, browser = move.kernel_seconds(), browser_seconds(page, move)
-            where = ", ".join(f"{name} = {value}" for name, value in move.start.items())
-            return [
-                f"`{move.explorer}`",
-                f"{move.control}, at {where}" if where else move.control,
-                f"{kernel * 1000:.0f} ({usual_kernel / kernel:.1f}×)",
-                f"{browser * 1000:.0f} ({usual / browser:.1f}×)",
-                f"{browser / floor:.1f}",
-            ]
-
-        def first_pictures() -> Iterator[list[str]]:
-            for name in args.explorers:
-                kernel, browser = seconds(explore.ALL[name]), page.show(f"explore.{name}()")
-                yield [f"`{name}`", f"{kernel / usual_kernel:.1f}", f"{browser / usual:.1f}"]
-
-        header = ["First picture, in steps of the usual recipe", "Kernel", "Browser"]
-        print_table(header, first_pictures())
-        times = ["Kernel, ms (speed-up)", "Browser, ms (speed-up)", "Browser ÷ floor"]
-        moves = (move for name in args.explorers for move in near_default(name))
-        print_table(["Explorer", "Near its default", *times], map(row, moves))
-        if not args.no_corners:
-            corners = map(slowest_corner, args.explorers)
-            print_table(["Explorer", "Slowest corner", *times], map(row, corners))
 
 
 if __name__ == "__main__":

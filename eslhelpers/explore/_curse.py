@@ -126,7 +126,8 @@ def curse(
             left.plot(_X1, TARGETS[target](_X1, _X1), **plots.TRUTH)
         keys = {"f": plots.TRUTH, "f(0)": BEST, "one training set": NEIGHBOUR}
         plots.legend(left, keys | {"mean estimate": mean})
-        _over_p(right, "squared error at 0", (-0.03, 1.08))
+        top = 1.08 if target == "bump" else 0.36
+        _over_p(right, "squared error at 0", (-top / 36, top))
         plots.legend(right, parts, 3)
 
     def curves(left: Axes, right: Axes, n: int, k: int, target: str, seed: int) -> None:

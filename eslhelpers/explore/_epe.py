@@ -109,7 +109,7 @@ def empirical_risk(n: int = 10, seed: int = 0) -> Explorer:
 
     def frame(left: Axes, right: Axes) -> None:
         wave_frame(left, {"best fit to the sample": fitted})
-        plots.frame(right, "θ in sin θx", "mean squared error", (0, 16), (0, 2.5))
+        plots.frame(right, "θ in sin θx", "mean squared loss", (0, 16), (0, 2.5))
         plots.legend(right, {"EPE": plots.TEST, "empirical risk": plots.TRAINING})
         right.plot(THETAS, losses.sine_epes(), **plots.TEST)
 

@@ -45,7 +45,7 @@ def knn_regression(
 
     def frame(left: Axes, right: Axes) -> None:
         wave_frame(left, METHODS)
-        plots.frame(right, "k", "mean squared error", (0.9, 1.1 * MAX_N), (0, 1.5), log="x")
+        plots.frame(right, "k", "mean squared loss", (0.9, 1.1 * MAX_N), (0, 1.5), log="x")
         curves = {"k-NN EPE": plots.TEST, "k-NN training": plots.TRAINING}
         plots.legend(right, curves | {"least squares EPE": plots.LEAST_SQUARES, "σ²": plots.TRUTH})
 

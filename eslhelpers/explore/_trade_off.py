@@ -78,7 +78,7 @@ def overfitting(degree: int = 3, n: int = 30, seed: int = 0) -> Explorer:
     def frame(left: Axes, right: Axes) -> None:
         wave_frame(left, {"polynomial": fitted})
         limits = (-0.5, _TOP_DEGREE + 0.5), (0.01, 100)
-        plots.frame(right, "degree", "mean squared error", *limits, log="y")
+        plots.frame(right, "degree", "mean squared loss", *limits, log="y")
         plots.legend(right, {"EPE": plots.TEST, "training": plots.TRAINING, "σ²": plots.TRUTH}, 3)
         right.axhline(NOISE_SD**2, **plots.TRUTH)
 

@@ -152,3 +152,21 @@ def test_running_a_cell_again_leaves_one_working_explorer(run_cells):
     assert other.digest() == untouched
     assert other.step(other.sliders.first)
     assert notebook.faults() == []
+
+
+def test_the_next_step_is_drawn_ahead_but_not_with_a_readers_own_layers(run_cells):
+    own = "esl.explore.Explorer('k', {'k': esl.explore.slider('k', 1, 1, 9)}, [frame, note])"
+    layers = """
+seen = []
+def frame(ax): ax.set_ylim(0, 10)
+def note(ax, k): seen.append(k), ax.axhline(k)
+"""
+    notebook = run_cells(SET_UP + layers, own, EXPLORER)
+    for index in (1, 2):
+        view = ExplorerView.in_cell(notebook, index)
+        assert view.step(view.sliders.first)
+
+    drawn = "explorer._dashboard.canvas._drawn[-1].arguments['k']"
+    wait_until(lambda: notebook.evaluate(drawn) == "3", "k = 3 to be drawn ahead")
+    assert settles_on_its_value(view) == 2
+    assert notebook.evaluate("seen") == "[1, 2]"

@@ -63,6 +63,22 @@ def test_every_control_changes_the_picture_of_its_own_copy_alone(make):
     assert twin.png == first
 
 
+def test_looking_ahead_changes_nothing_that_the_reader_has(make):
+    explorer, twin = make(), make()
+    sliders = {name: one for name, one in twin.controls.items() if hasattr(one, "step")}
+    for name, control in sliders.items():
+        before = explorer.png, explorer.readout, explorer._dashboard.sharp(1)
+        step = control.step if control.value < control.max else -control.step
+        control.value = control.value * 2 if hasattr(control, "base") else control.value + step
+
+        explorer._dashboard.look_ahead(name, -1)  # a guess may fail
+        explorer._dashboard.look_ahead(name, control.value)
+        assert (explorer.png, explorer.readout, explorer._dashboard.sharp(1)) == before, name
+        explorer._dashboard.look_ahead(name, control.value)
+        explorer.controls[name].value = control.value
+        assert (explorer.png, explorer.readout) == (twin.png, twin.readout), name
+
+
 def test_a_bad_starting_value_is_refused(make):
     for name, control in make().controls.items():
         with pytest.raises(ValueError, match="must be"):

@@ -76,11 +76,14 @@ class Canvas:
         self._figure.set_layout_engine("none")
         self._agg = FigureCanvasAgg(self._figure)
         self._drawn: list[_Drawn] = []
+        self._last: tuple[bytes, Readout] = b"", {}
 
     def draw(self, values: Mapping[str, Any]) -> tuple[bytes, Readout]:
         given = [arguments(layer, values) for layer in self._layers]
         with _undisturbed():
             self._erase_what_changed(given)
+            if len(self._drawn) == len(given):
+                return self._last
             if self._drawn:
                 self._agg.restore_region(self._drawn[-1].pixels)
             for depth in range(len(self._drawn), len(given)):
@@ -88,7 +91,8 @@ class Canvas:
                 (self._draw_over if depth else self._draw_frame)(self._layers[depth], drawn)
                 drawn.pixels = self._agg.copy_from_bbox(self._figure.bbox)
             readout = {k: v for drawn in reversed(self._drawn) for k, v in drawn.readout.items()}
-            return encode_png(np.asarray(self._agg.buffer_rgba())), readout
+            self._last = encode_png(np.asarray(self._agg.buffer_rgba())), readout
+            return self._last
 
     def _erase_what_changed(self, given: list[dict[str, Any]]) -> None:
         stale = [depth for depth, one in enumerate(self._drawn) if not one.holds_for(given[depth])]
@@ -160,7 +164,7 @@ class Canvas:
         ]
 
     def sharp(self, scale: float) -> bytes:
-        """The current picture with `scale` times as many pixels each way."""
+        """The picture last drawn, with `scale` times as many pixels each way."""
         with _undisturbed():
             self._figure.set_dpi(_DPI * scale)
             try:

@@ -3,10 +3,11 @@
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import ipywidgets as widgets
+from matplotlib.figure import Figure
 
 from .canvas import Canvas, arguments
 from .controls import setting
@@ -77,6 +78,20 @@ class Dashboard:
                 self._unfinished = None
             self._progress += 1
             self._draw()
+
+    def look_ahead(self, name: str, value: float) -> None:
+        """Draw a slider's likely next value, unseen. The canvas has it ready if the move comes."""
+        values = self._values() | {name: type(self.controls[name].value)(value)}
+        with suppress(Exception):  # past a limit, say: the move itself will deal with that
+            self.canvas.draw(values)
+
+    def sharp(self, scale: float) -> bytes:
+        self.canvas.draw(self._values())  # it may have looked ahead
+        return self.canvas.sharp(scale)
+
+    def figure(self) -> Figure:
+        self.canvas.draw(self._values())
+        return self.canvas.copy()
 
     def shown(self) -> list[tuple[str, str]]:
         """The readout as text."""

@@ -71,7 +71,9 @@ class Explorer:
         self._dashboard = Dashboard(dict(controls), canvas, limits or {}, state, _work)
         self._dashboard.labels = _labels or {}
         cuts = _cuts or [panel / panels for panel in range(panels + 1)]
-        self._view = View(self._dashboard, description, _pointer, cuts)
+        # A reader's own layers may act on the values that they see, so they get no guessed ones.
+        ours = all(str(layer.__module__).startswith("eslhelpers.") for layer in layers)
+        self._view = View(self._dashboard, description, _pointer, cuts, ours and not _work)
         self._description, self._made_in = description, _current_run()
         # The widgets hold the view but not this object, so dropping it frees them.
         self._close = weakref.finalize(self, self._view.close)
@@ -101,7 +103,7 @@ class Explorer:
             self._dashboard.finish()
             if self._dashboard.error:
                 raise ValueError(f"These values give no picture ({self._dashboard.error}).")
-            figure = self._dashboard.canvas.copy()
+            figure = self._dashboard.figure()
         figure.set_label(self._description)
         return figure
 

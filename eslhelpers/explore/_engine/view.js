@@ -1,6 +1,7 @@
 // Draws an explorer: its controls, picture and readout. view.py is the other end.
 
 const REST_MS = 300; // after the last frame, before the picture is sharpened and its still renewed
+const AHEAD_MS = 25; // after a frame, so that showing it comes before drawing the next one
 const PATIENCE_MS = 1500; // before saying that the kernel is busy
 const NARROW_PX = 600;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowDown: [0, -1], ArrowUp: [0, 1] };
@@ -27,6 +28,14 @@ function stepped(value, direction, control) {
   if (control.step) return clip(tidy(value + direction * control.step), control);
   const ahead = control.stops.filter((stop) => direction * (stop - tidy(value)) > 0);
   return ahead.at(direction > 0 ? 0 : -1) ?? value;
+}
+
+/** Where a slider is heading, if it has just gone by one step or by one stop. */
+function likelyNext(old, value, control) {
+  const direction = Math.sign(value - old);
+  const ways = control.stops ? [control, { stops: control.stops }] : [];
+  const way = ways.find((one) => stepped(old, direction, one) === value);
+  return way && stepped(value, direction, way);
 }
 
 /** Sends one request at a time. Moves made meanwhile merge, so that a drag builds no queue. */
@@ -204,6 +213,7 @@ function render({ model, el }) {
   const requests = new Requests(model);
   let gone = false;
   let resting;
+  let ahead; // a slider's name and its likely next value, which an idle kernel can draw already
 
   const now = {
     control: (name) => model.get("controls").find((control) => control.name === name),
@@ -214,6 +224,9 @@ function render({ model, el }) {
     if (gone) return;
     const changed = Object.entries(values).filter(([name, value]) => value !== now.value(name));
     if (changed.length || action) {
+      const [name, value] = changed.length === 1 ? changed[0] : [];
+      const next = name && likelyNext(now.value(name), value, now.control(name));
+      ahead = about.looksAhead && next !== undefined ? [name, next] : undefined;
       clearTimeout(resting);
       requests.add(Object.fromEntries(changed), action);
     }
@@ -264,14 +277,20 @@ function render({ model, el }) {
     }
     showControls();
     if (!gone) note.textContent = "";
-    if (!frame.rested) restSoon(true);
+    if (frame.rested) return;
+    if (ahead) setTimeout(() => sendIfIdle({ ahead }), AHEAD_MS);
+    restSoon(true);
+  }
+
+  function sendIfIdle(message) {
+    if (!gone && !requests.sent) model.send(message);
   }
 
   function restSoon(moved) {
     const pixels = () => image.getBoundingClientRect().width * devicePixelRatio;
     if (!moved && pixels() <= 1.07 * model.get("frame").width) return;
     clearTimeout(resting);
-    resting = setTimeout(() => gone || requests.sent || model.send({ rest: pixels() }), REST_MS);
+    resting = setTimeout(() => sendIfIdle({ rest: pixels(), ahead }), REST_MS);
   }
 
   function fitToScreen() {

@@ -44,7 +44,12 @@ class View:
     _open: "weakref.WeakSet[View]" = weakref.WeakSet()
 
     def __init__(
-        self, dashboard: Dashboard, description: str, pointer: Pointer | None, cuts: Sequence[float]
+        self,
+        dashboard: Dashboard,
+        description: str,
+        pointer: Pointer | None,
+        cuts: Sequence[float],
+        looks_ahead: bool,
     ) -> None:
         """On a narrow screen the picture is cut at `cuts`, and its parts are stacked."""
         self._dashboard, self._pointer = dashboard, pointer
@@ -65,6 +70,7 @@ class View:
             "description": description,
             "cuts": list(cuts),
             "samples": "seed" in dashboard.state,
+            "looksAhead": looks_ahead,
             "revive": HOW_TO_REVIVE,
             "pointer": pointer
             and {"x": pointer.x, "y": pointer.y, "clicks": bool(pointer.click)}
@@ -104,28 +110,32 @@ class View:
             self.stage.controls = self._controls()
 
     def _answer(self, request: dict[str, Any]) -> None:
-        dashboard = self._dashboard
-        with dashboard.lock:
+        with self._dashboard.lock:
+            if "set" in request:
+                self._move(request)
             if "rest" in request:
                 self._rest(request["rest"])
-                return
-            self._answered = request["id"]
-            actions: dict[str, Callable[[], None]] = {
-                "new sample": dashboard.new_sample,
-                "reset": dashboard.reset,
-            }
-            if self._pointer and self._pointer.click:
-                actions["click"] = partial(self._pointer.click, dashboard.state)
-            with dashboard.one_redraw():
-                dashboard.move(request["set"])
-                if "action" in request:
-                    actions[request["action"]]()
+            if "ahead" in request:
+                self._dashboard.look_ahead(*request["ahead"])
+
+    def _move(self, request: dict[str, Any]) -> None:
+        dashboard, self._answered = self._dashboard, request["id"]
+        actions: dict[str, Callable[[], None]] = {
+            "new sample": dashboard.new_sample,
+            "reset": dashboard.reset,
+        }
+        if self._pointer and self._pointer.click:
+            actions["click"] = partial(self._pointer.click, dashboard.state)
+        with dashboard.one_redraw():
+            dashboard.move(request["set"])
+            if "action" in request:
+                actions[request["action"]]()
 
     def _rest(self, pixels: float) -> None:
         """Moves are drawn small, to be quick. Once they stop, draw as sharply as the screen can."""
         scale = min(round(4 * pixels / WIDTH + 0.25) / 4, _SHARPEST)
         if WIDTH * scale > self.stage.frame["width"] and not self._dashboard.error:
-            self.stage.frame = self._frame(self._dashboard.canvas.sharp(scale), scale)
+            self.stage.frame = self._frame(self._dashboard.sharp(scale), scale)
         self.on_rest()
 
     def close(self) -> None:

@@ -259,6 +259,16 @@ def test_a_picture_at_rest_is_as_sharp_as_the_screen_and_the_next_move_is_small_
     assert explorer.png == twin.png
 
 
+def test_a_foreseen_move_is_ready_and_a_figure_never_shows_the_guess():
+    explorer = small(calls := [])
+    explorer._dashboard.look_ahead("k", 6)
+    assert list(explorer.figure().axes[0].lines[0].get_ydata()) == [5, 5]
+    explorer._dashboard.look_ahead("k", 6)
+    calls.clear()
+    ask(explorer, k=6)
+    assert calls == [] and explorer.readout["<ratio>"] == -1
+
+
 def test_a_drag_starts_no_collection_in_a_draw_and_few_outside():
     explorer, started = explore.knn_regression(), []
     gc.collect()
