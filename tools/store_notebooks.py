@@ -48,7 +48,8 @@ def store(path: Path) -> bool:
         coalesce_streams=True,
         resources={"metadata": {"path": path.parent}},
     ).execute(env=os.environ | KERNEL_ENVIRONMENT, stderr=subprocess.DEVNULL)
-    notebook.metadata = {
+    our_own = {key: value for key, value in notebook.metadata.items() if key == "eslhelpers"}
+    notebook.metadata = our_own | {
         "kernelspec": {
             "display_name": "Python 3 (ipykernel)",
             "language": "python",

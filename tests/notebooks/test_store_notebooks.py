@@ -27,7 +27,8 @@ def test_stores_pictures_and_nothing_that_changes_between_runs(tmp_path):
         new_code_cell(WIDGET_WITH_PICTURE, metadata={"execution": {"shell.execute_reply": "noon"}}),
         new_code_cell(FIGURES, metadata={"slideshow": {"slide_type": "-"}}),
     ]
-    nbformat.write(new_notebook(cells=cells, metadata={"widgets": {}}), path)
+    our_own = {"earlier_edition": ["p3_why"]}
+    nbformat.write(new_notebook(cells=cells, metadata={"widgets": {}, "eslhelpers": our_own}), path)
 
     assert store(path)
     first = path.read_bytes()
@@ -38,6 +39,7 @@ def test_stores_pictures_and_nothing_that_changes_between_runs(tmp_path):
     _, widget, figures = notebook.cells
     assert [cell.id for cell in notebook.cells] == [cell.id for cell in cells]
     assert "widgets" not in notebook.metadata
+    assert notebook.metadata.eslhelpers == our_own
     assert widget.metadata == figures.metadata == {"slideshow": {"slide_type": "fragment"}}
     assert widget.outputs[0].data == {"image/png": "AAAA", "text/plain": "k = 3"}
     assert [set(output.data) for output in figures.outputs] == [{"image/png", "text/plain"}] * 2

@@ -127,6 +127,13 @@ def test_a_lessons_time(lesson):
     assert table(r"\| Lesson \|", README)[lesson - 1][3:5] == [str(core or ""), str(whole)]
 
 
+@pytest.mark.parametrize("number", HOMEWORK)
+def test_a_homeworks_time(number):
+    heading = nbformat.read(HOMEWORK[number], 4).cells[0].source
+    assert f"about {hours(number):g} hours (an estimate)" in heading
+    assert table(r"\| Lesson \|", README)[number - 1][5].startswith(f"[{hours(number):g} h]")
+
+
 def test_the_rule_is_the_one_stated():
     rule = TEACHING.partition("- A lesson takes")[2].partition("##")[0]
     stated = [int(number) for number in re.findall(r"\d+", rule)]
