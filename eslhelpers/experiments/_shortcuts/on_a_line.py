@@ -19,7 +19,7 @@ class SortedSamples:
         self._shifts = 4.0 * np.arange(len(x))[:, None]
         self._x = (x.take(order) - self._low) / self._width + self._shifts
         self._sums = np.pad(y.take(order).cumsum(axis=1), ((0, 0), (1, 0)))
-        self._repeats = (np.diff(self._x) < _CLOSE).any(axis=1)
+        self._splits_a_repeat = np.pad(np.diff(self._x) < _CLOSE, ((0, 0), (1, 1)))
 
     def predict(self, at: Array, k: int) -> Array:
         """Each sample's k-NN fit at the points `at`: shape (samples, points)."""
@@ -35,9 +35,10 @@ class SortedSamples:
         fits = (self._sums.take(first + k) - self._sums.take(first)) / k
 
         margins = np.minimum(queries - turns.take(passed), turns.take(passed + 1) - queries)
-        for sample in np.flatnonzero(self._repeats | (margins.min(axis=1) < _CLOSE)):
-            x, y = (values[sample] for values in self._given)
-            unsure = self._repeats[sample] | (margins[sample] < _CLOSE)
+        tied = self._splits_a_repeat.take(first) | self._splits_a_repeat.take(first + k)
+        tied |= margins < _CLOSE
+        for sample in np.flatnonzero(tied.any(axis=1)):
+            x, y, unsure = (values[sample] for values in (*self._given, tied))
             fits[sample, unsure] = KNNRegressor(k).fit(x[:, None], y).predict(at[unsure, None])
         return fits
 

@@ -56,6 +56,18 @@ def test_points_on_a_line(problem):
     assert SortedSamples(X[..., 0], y).predict(queries[:, 0], k) == approx(expected)
 
 
+def test_one_repeat_on_a_line_slows_only_the_queries_that_it_ties(monkeypatch):
+    x, y = np.random.default_rng(0).random((2, 200))
+    x[1], queries = x[0], np.linspace(0, 1, 1000)
+    distances = np.sort(np.abs(x - queries[:, None]))
+    expected, predict, asked = knn(x[:, None], y, queries[:, None], 9), esl.KNNRegressor.predict, []
+    monkeypatch.setattr(
+        esl.KNNRegressor, "predict", lambda self, X: asked.extend(X[:, 0]) or predict(self, X)
+    )
+    assert SortedSamples(x[None], y[None]).predict(queries, 9)[0] == approx(expected)
+    assert asked == list(queries[distances[:, 8] == distances[:, 9]]) != []
+
+
 @seeded
 @given(problems([1, 3, 10]))
 def test_a_table_of_distances_as_in_nested_cubes(problem):
