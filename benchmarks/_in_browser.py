@@ -1,10 +1,12 @@
 """From a key press to the new picture on the screen, in JupyterLab in Chromium."""
 
+import math
 import statistics
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import filterfalse
 from pathlib import Path
 
 import nbformat
@@ -19,14 +21,16 @@ from benchmarks._yardsticks import floor, usual_recipe, without_looking_ahead
 from eslhelpers import explore
 """
 # Both clocks are the page's own, so the time that Playwright takes to press a key is left out.
+# A step of less than a pixel is answered with the same picture, and has no time: NaN.
 _ARM = """cell => {
     const picture = () => cell.querySelector("img:not(.esl-still img)");
     const old = picture()?.src;
     let pressed;
     addEventListener("keydown", event => { pressed = event.timeStamp }, {capture: true});
     window.took = new Promise(resolve => {
-        const watcher = new MutationObserver(async () => {
+        const watcher = new MutationObserver(async changes => {
             const image = picture();
+            if (changes.some(one => one.target === image)) setTimeout(resolve, 3000, NaN);
             if (!image?.src || image.src === old) return;
             watcher.disconnect();
             await image.decode();
@@ -57,7 +61,8 @@ class Bench:
 
     def step(self, target: Locator, key: str, times: int) -> float:
         """The median seconds from a key press to the picture that it causes."""
-        return statistics.median(self._press(target, key) for _ in range(times))
+        took = [self._press(target, key) for _ in range(times)]
+        return statistics.median(filterfalse(math.isnan, took))
 
     def _press(self, target: Locator, key: str) -> float:
         target.focus()
