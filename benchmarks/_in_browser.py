@@ -30,9 +30,10 @@ _ARM = """cell => {
     window.took = new Promise(resolve => {
         const watcher = new MutationObserver(async changes => {
             const image = picture();
-            if (changes.some(one => one.target === image)) setTimeout(resolve, 3000, NaN);
-            if (!image?.src || image.src === old) return;
+            const answered = image?.src !== old || changes.some(one => one.target === image);
+            if (!image?.src || !answered) return;
             watcher.disconnect();
+            if (image.src === old) return resolve(NaN);
             await image.decode();
             await new Promise(requestAnimationFrame);
             resolve(performance.now() - pressed);

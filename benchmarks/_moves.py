@@ -38,6 +38,16 @@ class Move:
         places = [here + math.copysign(slider.step * (i + 1), end - here) for i in range(steps)]
         return [base**place if base else round(place, 9) for place in places]
 
+    def shows(self) -> bool:
+        """Whether the picture changes. At a corner it may not."""
+        explorer = self.make()
+        before = explorer.png
+        if self.control == NEW_SAMPLE:
+            explorer.new_sample()
+        else:
+            explorer.controls[self.control].value = self.values(explorer)[-1]
+        return explorer.png != before
+
     def kernel_seconds(self) -> float:
         explorer = self.make()
         if self.control == NEW_SAMPLE:
@@ -73,4 +83,4 @@ def slowest_corner(name: str) -> Move:
     controls = _movable(explore.ALL[name]())
     starts = _corners(explore.ALL[name]())
     moves = [Move(name, start, control, CORNER_STEPS) for start in starts for control in controls]
-    return max(moves, key=Move.kernel_seconds)
+    return next(filter(Move.shows, sorted(moves, key=Move.kernel_seconds, reverse=True)))
