@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
+from sklearn.utils import gen_batches
 
 from .._validation import Array
 
@@ -85,8 +86,13 @@ class NeighbourSearch:
         return distances**2, found
 
     @cached_property
+    def _indicators(self) -> bool:
+        return _are_indicators(self._X)
+
+    @cached_property
     def _centred(self) -> tuple[Array, Array]:
-        centre, terms = self._X.mean(axis=0), np.empty((len(self._X), self._p + 1), np.float32)
+        centre = np.zeros(self._p) if self._indicators else self._X.mean(axis=0)
+        terms = np.empty((len(self._X), self._p + 1), np.float32)
         X = np.subtract(self._X, centre, out=terms[:, :-1])
         terms[:, -1] = np.einsum("ij,ij->i", X, X)
         return centre, terms
@@ -105,19 +111,29 @@ class NeighbourSearch:
             return self._by_measuring_all(queries, m)
 
         slots = np.arange(len(rows)) - np.searchsorted(rows, np.arange(len(queries)))[rows]
-        shape = len(queries), slots.max() + 1
+        shape = len(queries), slots.max() + 2  # a last place at infinity closes any tie
         exact, shortlist = np.full(shape, np.inf), np.zeros(shape, np.intp)
         shortlist[rows, slots] = found
-        for part in np.array_split(np.arange(len(rows)), len(rows) * self._p // _BLOCK_NUMBERS + 1):
-            gaps = self._X.take(found[part], axis=0) - queries.take(rows[part], axis=0)
-            exact[rows[part], slots[part]] = np.einsum("ij,ij->i", gaps, gaps)
+        if self._indicators and _are_indicators(queries):  # nothing was rounded
+            exact[rows, slots] = rough[rows, found] + norms[rows]
+        else:
+            exact[rows, slots] = self._measure(queries, rows, found)
         distances, order = _smallest(exact, shape[1])
-        shortlist = np.take_along_axis(shortlist, order, axis=1)
         # Keep whole the ties at the m-th place, which would otherwise need a second search.
         width = 1 + np.sum(distances * TIED <= distances[:, m - 1, None], axis=1).max()
-        padding = [(0, 0), (0, 1)]
-        distances = np.pad(distances, padding, constant_values=np.inf)
-        return distances[:, :width], np.pad(shortlist, padding)[:, :width]
+        return distances[:, :width], np.take_along_axis(shortlist, order[:, :width], axis=1)
+
+    def _measure(self, queries: Array, rows: Array, found: Array) -> Array:
+        distances = np.empty(len(rows))
+        for part in gen_batches(len(rows), _BLOCK_NUMBERS // self._p + 1):
+            gaps = self._X.take(found[part], axis=0) - queries.take(rows[part], axis=0)
+            distances[part] = np.einsum("ij,ij->i", gaps, gaps)
+        return distances
+
+
+def _are_indicators(scaled: Array) -> bool:
+    """Whether every number was 0 or 1 before it was rescaled."""
+    return bool(np.all((scaled == 0) | (scaled == 0.5)))
 
 
 def _distinct_rows(X: Array, y: Array) -> tuple[Array, Array]:

@@ -123,7 +123,8 @@ def _iso_dates(name: str, text: pd.Series) -> Column:
 
 def _read_text(name: str, cells: pd.Series) -> Column:
     text = as_text(cells)
-    numbers = pd.to_numeric(text, errors="coerce")
+    seen = text.dropna().unique()
+    numbers = text.map(pd.Series(pd.to_numeric(seen, errors="coerce"), seen))
     is_word = text.notna().to_numpy() & numbers.isna().to_numpy()
     words = text[is_word]
     if words.empty:

@@ -8,7 +8,7 @@ from sklearn import model_selection as selection
 from sklearn.compose import make_column_transformer
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardScaler
+from sklearn.preprocessing import FunctionTransformer, StandardScaler
 
 from .._validation import Array
 from ._table import CLASSIFICATION, Table
@@ -55,11 +55,18 @@ def encoder(table: Table, training: Array, scale: bool = True) -> Callable[[Arra
         # A power of two rescales without rounding, and keeps squares from overflowing.
         shrink = partial(np.multiply, 2.0 ** -np.frexp(sizes[numbers])[1])
         steps += [FunctionTransformer(shrink), StandardScaler()]
-    indicators = OneHotEncoder(handle_unknown="ignore", sparse_output=False)
+    indicators = _indicators(X[:, varies & is_text])
     columns = make_column_transformer(
         (make_pipeline(*steps) if steps else "passthrough", numbers), (indicators, varies & is_text)
     )
     return columns.fit(X).transform
+
+
+def _indicators(codes: Array) -> FunctionTransformer:
+    """A 0/1 column for each level in `codes`. OneHotEncoder's checks outlast the fits."""
+    seen = [(at, level) for at, column in enumerate(codes.T) for level in np.unique(column)]
+    sources, levels = np.array(seen, int).reshape(-1, 2).T
+    return FunctionTransformer(lambda rows: (rows.take(sources, axis=1) == levels).astype(float))
 
 
 def standard_error(losses: Array, groups: Array | None = None) -> float:

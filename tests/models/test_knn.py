@@ -57,6 +57,15 @@ def test_votes_follow_the_exact_rule(rows, data):
     assert np.array_equal(esl.KNNClassifier(1).fit(X, y).predict_path(queries, ks), expected)
 
 
+@pytest.mark.parametrize("query_step", [1, 0.1])
+def test_many_indicator_columns_follow_the_exact_rule(query_step):
+    rng = np.random.default_rng(0)
+    X, y = rng.integers(2, size=(600, 30)), rng.normal(size=600)
+    tenths = rng.integers(2, size=(20, 30)) * round(10 * query_step)
+    expected = [float(shared_weights(10 * X, query, 7) @ y) for query in tenths]
+    assert esl.KNNRegressor(7).fit(X, y).predict(tenths / 10) == pytest.approx(expected)
+
+
 def test_a_tied_vote_goes_to_the_first_class():
     assert esl.KNNClassifier(2).fit([[0], [1]], ["pear", "apple"]).predict([[0]]) == ["apple"]
 
