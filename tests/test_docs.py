@@ -18,6 +18,7 @@ def blocks(text, language):
 
 
 @pytest.mark.parametrize("page", ["reference.md", "own-table.md"])
+@pytest.mark.slow
 def test_the_examples(page):
     text = (DOCS / page).read_text(encoding="utf-8")
     examples = doctest.DocTestParser().get_doctest(

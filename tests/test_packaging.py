@@ -28,6 +28,7 @@ def wheel(tmp_path_factory):
         yield archive
 
 
+@pytest.mark.slow
 def test_the_wheel_has_the_package_data_lessons_and_homework_but_no_solutions(wheel):
     course = names("data/*") | names("notebooks/0*.ipynb") | names("notebooks/homework/*.ipynb")
     expected = names("eslhelpers/**/*") | {f"eslhelpers/_course/{name}" for name in course}
@@ -39,12 +40,14 @@ def test_the_wheel_has_the_package_data_lessons_and_homework_but_no_solutions(wh
             assert b"BEGIN HIDDEN TESTS" not in wheel.read(name), name
 
 
+@pytest.mark.slow
 def test_the_wheel_has_the_extension_for_lecture_mode(wheel):
     folder = ".data/data/share/jupyter/labextensions/eslhelpers-lectures/"
     packed = {f"jupyter/{name.partition(folder)[2]}" for name in wheel.namelist() if folder in name}
     assert packed == names("jupyter/*")  # the files that run.py watches
 
 
+@pytest.mark.slow
 def test_the_wheel_finds_its_data_and_lessons_away_from_the_clone(wheel, tmp_path):
     wheel.extractall(tmp_path / "installed")
     script = """

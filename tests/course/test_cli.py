@@ -65,6 +65,7 @@ def test_an_error_is_one_line_and_writes_nothing(argv, cause, tmp_path, capsys, 
 
 
 @pytest.mark.parametrize("argv", [["release", MASTER], ["grade", MASTER, "."]], ids=lambda a: a[0])
+@pytest.mark.slow
 def test_a_missing_extra_says_how_to_install_it(argv):
     script = "import runpy, sys; sys.modules['nbgrader'] = None; runpy.run_module('eslhelpers')"
     command = [sys.executable, "-c", script, *argv, "--out", "out"]

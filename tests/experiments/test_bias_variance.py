@@ -71,6 +71,7 @@ def test_the_path_is_scikit_learn_on_the_same_training_sets():
         assert fields(path)[:, row] == pytest.approx(fields(one))
 
 
+@pytest.mark.slow
 def test_any_n_jobs_gives_the_same_numbers_even_for_a_random_model():
     model = make_pipeline(ExtraTreeRegressor(max_depth=2))
     before = np.random.get_state()[1].copy()  # noqa: NPY002

@@ -31,6 +31,7 @@ def corners(explorer):
         yield {name: control.value for name, control in explorer.controls.items()}
 
 
+@pytest.mark.slow
 def test_every_combination_of_ends(make, monkeypatch):
     monkeypatch.setattr(MathTextParser, "parse", None)  # not safe on a widget's thread
     figures = plt.get_fignums()
@@ -63,6 +64,7 @@ def test_every_control_changes_the_picture_of_its_own_copy_alone(make):
     assert twin.png == first
 
 
+@pytest.mark.slow
 def test_looking_ahead_changes_nothing_that_the_reader_has(make):
     explorer, twin = make(), make()
     sliders = {name: one for name, one in twin.controls.items() if hasattr(one, "step")}

@@ -15,7 +15,13 @@ from eslhelpers.experiments.wave import wave_sample
 
 LINE = np.linspace(-1, 1, 80_001)[:, None]
 WAVE = np.sin(4 * LINE[:, 0])
-K_AND_N = [(1, 10), (10, 10), (14, 200), (1, 1000), (1000, 1000)]
+K_AND_N = [
+    (1, 10),
+    (10, 10),
+    (14, 200),
+    (1, 1000),
+    pytest.param(1000, 1000, marks=pytest.mark.slow),
+]
 
 
 def gap(model, x, y):

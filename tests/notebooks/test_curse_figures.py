@@ -136,6 +136,7 @@ def lesson():
 @pytest.mark.parametrize(
     ("figure", "target"), [("Figure 2.7, last two panels", "bump"), ("Figure 2.8", "cubic")]
 )
+@pytest.mark.slow
 def test_lesson_draws_bias_and_variance(lesson, figure, target):
     for p in PS:
         found = {name: lesson["curves"][figure][name][p] for name in PARTS[target]}
@@ -143,6 +144,7 @@ def test_lesson_draws_bias_and_variance(lesson, figure, target):
 
 
 @pytest.mark.parametrize("truth", RATIOS)
+@pytest.mark.slow
 def test_lesson_draws_the_ratio(lesson, truth):
     for p in PS:
         found = lesson["curves"]["Figure 2.9"][truth][p]

@@ -53,13 +53,16 @@ def results(tmp_path_factory):
 
 
 @pytest.mark.parametrize("case", CASES)
+@pytest.mark.slow
 def test_fails_on(results, case):
     assert CASES[case][1] in results[case].find("failure").text
 
 
+@pytest.mark.slow
 def test_passes_the_same_number(results):
     assert list(results["the same number"]) == []
 
 
+@pytest.mark.slow
 def test_skips_the_book_lesson_without_its_data_and_says_why(results):
     assert "ESLHELPERS_BOOK_DATA" in results["the book lesson"].find("skipped").get("message")

@@ -20,6 +20,7 @@ plt.show()
 """
 
 
+@pytest.mark.slow
 def test_stores_pictures_and_nothing_that_changes_between_runs(tmp_path):
     path = tmp_path / "lesson.ipynb"
     cells = [
@@ -57,6 +58,7 @@ def test_stores_pictures_and_nothing_that_changes_between_runs(tmp_path):
         ("%nonesuch", "nonesuch"),
     ],
 )
+@pytest.mark.slow
 def test_a_notebook_that_complains_is_left_as_it_was(tmp_path, source, cause):
     path = tmp_path / "lesson.ipynb"
     nbformat.write(new_notebook(cells=[new_code_cell(source)]), path)

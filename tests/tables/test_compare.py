@@ -36,6 +36,7 @@ def prepared(model):
 
 
 @pytest.mark.parametrize("task", ["regression", "classification"])
+@pytest.mark.slow
 def test_every_number_matches_nested_cross_validation_in_scikit_learn(task, monkeypatch):
     ks = [1, 5, 15]
     monkeypatch.setattr(_compare, "_KS", np.array(ks))
@@ -88,6 +89,7 @@ def test_test_rows_do_not_touch_the_encoding():
     np.testing.assert_array_equal(*[encoder(one, np.arange(60))(one.X[:60]) for one in tables])
 
 
+@pytest.mark.slow
 def test_nothing_beats_chance_on_pure_noise():
     rng, y = np.random.default_rng(0), np.repeat([0, 1], 20)
     errors = [esl.compare(rng.normal(size=(40, 5)), y).loc["k-NN", "error"] for _ in range(20)]

@@ -248,6 +248,7 @@ def test_hidden_checks_tell_right_from_wrong(name, answer_id, kind, source):
 
 
 @each_master
+@pytest.mark.slow
 def test_each_problem_can_be_solved_with_the_others_untouched(name):
     pairs = list(zip(master(name).solved.cells, master(name).released.cells, strict=True))
     for problem in master(name).problems:

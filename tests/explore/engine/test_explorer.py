@@ -92,6 +92,7 @@ def test_an_error_is_shown_and_raised_and_the_next_move_works():
     assert explorer.png == first
 
 
+@pytest.mark.slow
 def test_many_moves_leave_no_artists_behind():
     def artists():
         gc.collect()
@@ -105,6 +106,7 @@ def test_many_moves_leave_no_artists_behind():
     assert artists() == before
 
 
+@pytest.mark.slow
 def test_a_dropped_explorer_frees_its_widgets_and_figure():
     before = live_widgets()
     figures = [weakref.ref(small()._dashboard.canvas._figure) for _ in range(50)]
