@@ -153,7 +153,7 @@ def _grade_all(
     pool = ThreadPoolExecutor(jobs)
     try:
         tasks = {pool.submit(grade_one, result, file): result for result, file in due}
-        for task in tqdm(_as_done(set(tasks)), "Grading", len(due), unit="student"):
+        for task in tqdm(_as_done(list(tasks)), "Grading", len(due), unit="student"):
             before = tasks[task]
             try:
                 result, scores, notebook = task.result()
@@ -175,10 +175,11 @@ def _grade_all(
         pool.shutdown(cancel_futures=True)
 
 
-def _as_done(tasks: set[Future[_Graded]]) -> Iterator[Future[_Graded]]:
+def _as_done(tasks: list[Future[_Graded]]) -> Iterator[Future[_Graded]]:
     while tasks:  # on Windows, a wait without a timeout is deaf to Ctrl+C
-        done, tasks = wait(tasks, 0.5, FIRST_COMPLETED)
-        yield from done
+        done = wait(tasks, 0.5, FIRST_COMPLETED).done
+        yield from (task for task in tasks if task in done)
+        tasks = [task for task in tasks if task not in done]
 
 
 def _answer_digests(master: Master, notebook: NotebookNode) -> dict[str, str]:
