@@ -18,6 +18,7 @@ def lattice_risk(predictions):
     return weights @ np.where(predictions == 1, 1 - posterior, posterior)
 
 
+@pytest.mark.slow
 def test_bayes_rule():
     _, _, population = esl.book.load_mixture()
     lattice, _, their_posterior = esl.book.load_lattice()
@@ -27,6 +28,7 @@ def test_bayes_rule():
     assert lattice_risk(posterior.argmax(axis=1)) == pytest.approx(0.2101, abs=5e-5)
 
 
+@pytest.mark.slow
 def test_least_squares():
     X, y, population = esl.book.load_mixture()
     plane, rule = esl.LeastSquares().fit(X, y), esl.LeastSquaresClassifier().fit(X, y)
@@ -46,6 +48,7 @@ def test_logistic_regression():
     assert population.risk(rule) == pytest.approx(0.2859, abs=1e-4)
 
 
+@pytest.mark.slow
 def test_nearest_neighbours():
     X, y, population = esl.book.load_mixture()
     rule = esl.KNNClassifier().fit(X, y)

@@ -115,6 +115,7 @@ def test_consistency():
 
 
 @pytest.mark.parametrize("rounded", [False, True])
+@pytest.mark.slow
 def test_decision_boundary(rounded):
     X, y, population = esl.load_mixture()
     X, y = ((2 * X).round() / 2 if rounded else X)[60:140], y[60:140]

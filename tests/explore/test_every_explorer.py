@@ -47,6 +47,7 @@ def test_every_combination_of_ends(make, monkeypatch):
     assert plt.get_fignums() == figures
 
 
+@pytest.mark.slow
 def test_every_control_changes_the_picture_of_its_own_copy_alone(make):
     explorer, twin = make(), make()
     first = twin.png

@@ -13,6 +13,8 @@ from eslhelpers import explore, plots
 from eslhelpers.experiments.nested_cubes import NestedCubes
 from eslhelpers.experiments.wave import wave_sample
 
+pytestmark = pytest.mark.slow
+
 LINE = np.linspace(-1, 1, 80_001)[:, None]
 WAVE = np.sin(4 * LINE[:, 0])
 K_AND_N = [
@@ -20,7 +22,7 @@ K_AND_N = [
     (10, 10),
     (14, 200),
     (1, 1000),
-    pytest.param(1000, 1000, marks=pytest.mark.slow),
+    (1000, 1000),
 ]
 
 

@@ -152,6 +152,7 @@ def test_lesson_draws_the_ratio(lesson, truth):
 
 
 @pytest.mark.parametrize("target", PARTS)
+@pytest.mark.slow
 def test_curse_explorer(target):
     explorer = explore.curse(n=1000, k=1, target=target)
     for p in PS:
@@ -160,6 +161,7 @@ def test_curse_explorer(target):
 
 
 @pytest.mark.parametrize("truth", RATIOS)
+@pytest.mark.slow
 def test_structure_explorer(truth):
     explorer = explore.structure(n=500, truth=truth)
     for p in PS:
