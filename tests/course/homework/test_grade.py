@@ -52,7 +52,9 @@ def test_late_and_changed_files_are_graded_and_marks_are_kept(course):
         "d": ("8", "True"),
     }
     assert "replaces" not in rows["a"]["note"] and "replaces b_2_10_hw.ipynb" in rows["b"]["note"]
-    assert rows["c"]["note"].endswith("you marked it (p3_why); replaces an earlier version")
+    assert rows["c"]["note"] == (
+        "changed since you marked it (p3_why); kept 1 extra cell; replaces an earlier version"
+    )
 
     # The first download, given again from another place, must not undo the late files.
     again = course.grade(source=course.inbox.rename(course.root / "moved"))

@@ -108,6 +108,9 @@ def test_only_what_changed_or_was_interrupted_is_recorded_again(tmp_path):
         page = BeautifulSoup((site / f"{name}.html").read_bytes(), "html.parser")
         return [json.loads(one.string)["readouts"] for one in page.select(".esl-still script")]
 
+    def times_of_pictures():  # not by path: a lesson that writes a file moves its recordings
+        return sorted(one.stat().st_mtime_ns for one in site.rglob("*.webp"))
+
     lesson("a", "# A")
     lesson("b", "# B", "import os\nassert os.path.exists('ready'), 'not ready'")
     (mine / "mine.py").write_text("label = 'mine'")
@@ -116,11 +119,11 @@ def test_only_what_changed_or_was_interrupted_is_recorded_again(tmp_path):
     assert "Left out the sliders of b.ipynb, which stopped at AssertionError: not ready" in report
     assert (labels("a"), labels("b")) == ([[["mine"]]], [])
 
-    pictures = {one: one.stat().st_mtime_ns for one in site.rglob("*.webp")}
+    pictures = times_of_pictures()
     lesson("a", "# A, in other words")
     (mine / "ready").touch()
     assert export()[0] == ["b"]
-    assert {one: one.stat().st_mtime_ns for one in site.rglob("*.webp")} == pictures
+    assert times_of_pictures() == pictures
     assert len(pictures) == 6
 
     (mine / "b.ipynb").unlink()
