@@ -56,15 +56,14 @@ class Move:
         return statistics.median(seconds(partial(move_to, one)) for one in self.values(explorer))
 
 
-def _movable(explorer: explore.Explorer) -> list[str]:
-    names = [name for name, control in explorer.controls.items() if hasattr(control, "step")]
-    before = explorer.png
-    explorer.new_sample()
-    return names + [NEW_SAMPLE] * (explorer.png != before)
+def _movable(name: str) -> list[str]:
+    controls = explore.ALL[name]().controls
+    sliders = [key for key, control in controls.items() if hasattr(control, "step")]
+    return sliders + [NEW_SAMPLE] * Move(name, {}, NEW_SAMPLE).shows()
 
 
 def near_default(name: str) -> list[Move]:
-    return [Move(name, {}, control) for control in _movable(explore.ALL[name]())]
+    return [Move(name, {}, control) for control in _movable(name)]
 
 
 def _corners(explorer: explore.Explorer) -> Iterator[dict[str, Any]]:
@@ -80,7 +79,7 @@ def _corners(explorer: explore.Explorer) -> Iterator[dict[str, Any]]:
 
 def slowest_corner(name: str) -> Move:
     """Of every control at every combination of ends, the move that is slowest in the kernel."""
-    controls = _movable(explore.ALL[name]())
+    controls = _movable(name)
     starts = _corners(explore.ALL[name]())
     moves = [Move(name, start, control, CORNER_STEPS) for start in starts for control in controls]
     return next(filter(Move.shows, sorted(moves, key=Move.kernel_seconds, reverse=True)))
