@@ -108,8 +108,8 @@ def test_only_what_changed_or_was_interrupted_is_recorded_again(tmp_path):
         page = BeautifulSoup((site / f"{name}.html").read_bytes(), "html.parser")
         return [json.loads(one.string)["readouts"] for one in page.select(".esl-still script")]
 
-    def times_of_pictures():  # not by path: a lesson that writes a file moves its recordings
-        return sorted(one.stat().st_mtime_ns for one in site.rglob("*.webp"))
+    def times_of_pictures():
+        return {one: one.stat().st_mtime_ns for one in site.rglob("*.webp")}
 
     lesson("a", "# A")
     lesson("b", "# B", "import os\nassert os.path.exists('ready'), 'not ready'")
@@ -123,7 +123,9 @@ def test_only_what_changed_or_was_interrupted_is_recorded_again(tmp_path):
     lesson("a", "# A, in other words")
     (mine / "ready").touch()
     assert export()[0] == ["b"]
-    assert times_of_pictures() == pictures
+    now = times_of_pictures()
+    assert sorted(now.values()) == sorted(pictures.values())
+    assert len(now.items() & pictures.items()) == 3  # b's have moved, since it wrote a file
     assert len(pictures) == 6
 
     (mine / "b.ipynb").unlink()
