@@ -17,13 +17,7 @@ pytestmark = pytest.mark.slow
 
 LINE = np.linspace(-1, 1, 80_001)[:, None]
 WAVE = np.sin(4 * LINE[:, 0])
-K_AND_N = [
-    (1, 10),
-    (10, 10),
-    (14, 200),
-    (1, 1000),
-    (1000, 1000),
-]
+K_AND_N = [(1, 10), (10, 10), (14, 200), (1, 1000), (1000, 1000)]
 
 
 def gap(model, x, y):
