@@ -24,7 +24,7 @@ COMMANDS = {"start": LEARNING, "export": LEARNING, "release": GRADING, "grade": 
 
 def fingerprint() -> str:
     """Changes when the install must be repeated: other requirements, settings or location."""
-    inputs = [ROOT / "pyproject.toml", *sorted(ROOT.glob("jupyter/*"))]
+    inputs = [ROOT / "pyproject.toml", *sorted(ROOT.glob("eslcourse/slides/*"))]
     return hashlib.sha256(bytes(ROOT) + b"".join(path.read_bytes() for path in inputs)).hexdigest()
 
 
@@ -55,7 +55,7 @@ def plan(arguments: list[str]) -> tuple[str, list[str]]:
         os.environ.setdefault("OMP_NUM_THREADS", "1")  # the workers already fill the cores
         return TESTING, ["pytest", "--numprocesses=logical", "--dist=worksteal", *arguments[1:]]
     if arguments and arguments[0] in COMMANDS:
-        return COMMANDS[arguments[0]], ["eslhelpers", *arguments]
+        return COMMANDS[arguments[0]], ["eslcourse", *arguments]
     return LEARNING, [
         "jupyterlab",
         "--allow-root",

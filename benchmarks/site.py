@@ -10,7 +10,7 @@ import nbformat
 from playwright.sync_api import Browser
 
 from benchmarks._report import print_table, seconds
-from eslhelpers.course.site.export import export_course
+from eslcourse.site.export import export_course
 from tools.lab import chromium, run_script
 from tools.static_site import host, visit
 from tools.store_notebooks import LESSONS, NOTEBOOKS

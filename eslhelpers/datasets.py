@@ -5,21 +5,22 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from ._resources import course_folder
 from ._validation import Array
 from .populations import MixturePopulation, balanced_sample
 
 __all__ = ["load_mixture"]
 
+_IN_WHEEL = Path(__file__).with_name("_data")
+DATA_FOLDER = _IN_WHEEL if _IN_WHEEL.is_dir() else Path(__file__).parents[1] / "data"
 _SEED = 43
 _DECIMALS = 6  # the same text on every platform
 
 
 def load_mixture() -> tuple[Array, Array, MixturePopulation]:
     """The course's 200 points, their classes (100 of each), and the population they came from."""
-    folder = course_folder("data")
-    sample = np.loadtxt(folder / "mixture_sample.csv", delimiter=",", skiprows=1)
-    means = np.loadtxt(folder / "mixture_means.csv", delimiter=",", skiprows=1)
+
+    sample = np.loadtxt(DATA_FOLDER / "mixture_sample.csv", delimiter=",", skiprows=1)
+    means = np.loadtxt(DATA_FOLDER / "mixture_means.csv", delimiter=",", skiprows=1)
     population = MixturePopulation(means[:, :2].reshape(2, 10, 2))
     return sample[:, :2], sample[:, 2].astype(int), population
 

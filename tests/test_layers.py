@@ -6,9 +6,10 @@ from pathlib import Path
 
 import pytest
 
-PACKAGE = Path(__file__).parents[1] / "eslhelpers"
+ROOT = Path(__file__).parents[1]
+PACKAGES = ["eslhelpers", "eslcourse"]
 LAYERS = [  # from the bottom; a module may import from its own place and from lower rows
-    {"_validation", "_files", "_progress", "_resources"},
+    {"_validation", "_progress"},
     {"models", "populations"},
     {"datasets", "book"},
     {"experiments", "tables"},
@@ -16,8 +17,9 @@ LAYERS = [  # from the bottom; a module may import from its own place and from l
     {"plots"},
     {"explore"},
     {"checks"},
-    {"course"},
-    {"__init__", "__main__", "_old_pickles", "_cli"},
+    {"_old_pickles"},
+    {"__init__", "__main__"},
+    {"eslcourse"},
 ]
 HEIGHT = {name: height for height, row in enumerate(LAYERS) for name in row}
 STATISTICS = {"models", "populations", "datasets", "book", "experiments", "tables"}
@@ -25,7 +27,7 @@ KNOWS_NOTHING_OF = {
     **dict.fromkeys(STATISTICS, {"matplotlib", "ipywidgets", "anywidget"}),
     "plots": STATISTICS | {"ipywidgets", "anywidget", "sklearn"},
     "explore": {"scipy"},
-    "course": STATISTICS,
+    "eslcourse": STATISTICS - {"datasets"} | {"sklearn"},  # it packs the data's folder
     "checks": STATISTICS,
 }
 
@@ -64,20 +66,23 @@ def private_attributes(tree):
     return defined, taken
 
 
+def layer(parts):
+    return [*parts, "__init__"][1] if parts[0] == "eslhelpers" else parts[0]
+
+
 def faults(source, path):
-    folder = ["eslhelpers", *path.split("/")[:-1]]
-    own = path.split("/")[0].removesuffix(".py")
+    folder = path.split("/")[:-1]
+    own = layer(path.removesuffix(".py").split("/"))
     for name in used_names(ast.parse(source), ".".join(folder)):
         parts = name.split(".")
-        ours = parts[0] == "eslhelpers" and len(parts) > 1
-        target = parts[ours]
-        if ours and target != own and HEIGHT.get(target, len(LAYERS)) >= HEIGHT[own] < 9:
+        ours, target = parts[0] in PACKAGES, layer(parts)
+        if ours and target != own and HEIGHT.get(target, HEIGHT["__init__"]) >= HEIGHT[own]:
             yield f"{name} is not below {own}"
         if target in KNOWS_NOTHING_OF.get(own, ()):
             yield f"{own} must know nothing of {target}"
         for place in (place for place, part in enumerate(parts) if is_private(part)):
             holder = parts[:place]
-            if not PACKAGE.parent.joinpath(*holder).is_dir():  # a name inside a module
+            if not ROOT.joinpath(*holder).is_dir():  # a name inside a module
                 reachable = holder[:-1] == folder
             else:
                 reachable = holder == folder[:place]
@@ -85,11 +90,13 @@ def faults(source, path):
                 yield f"{name} is private"
 
 
-FILES = sorted(path.relative_to(PACKAGE).as_posix() for path in PACKAGE.rglob("*.py"))
+FILES = sorted(
+    path.relative_to(ROOT).as_posix() for one in PACKAGES for path in (ROOT / one).rglob("*.py")
+)
 
 
 def read(path):
-    return (PACKAGE / path).read_text(encoding="utf-8")
+    return (ROOT / path).read_text(encoding="utf-8")
 
 
 def test_imports():
@@ -106,14 +113,16 @@ def test_an_objects_private_attributes_are_used_only_in_the_folder_that_defines_
 @pytest.mark.parametrize(
     ("path", "source"),
     [
-        ("models/_knn.py", "from ..experiments import bias_variance"),
-        ("experiments/wave.py", "import eslhelpers.plots"),
-        ("experiments/wave.py", "import matplotlib.pyplot"),
-        ("plots.py", "from .models import LeastSquares"),
-        ("explore/_epe.py", "from ..experiments._shortcuts.lattice import Lattice"),
-        ("explore/_epe.py", "from .. import plots\nplots._square"),
-        ("tables/_compare.py", "from ..models._knn import KNNRegressor"),
-        ("tables/_compare.py", "from sklearn.utils._param_validation import Interval"),
+        ("eslhelpers/models/_knn.py", "from ..experiments import bias_variance"),
+        ("eslhelpers/experiments/wave.py", "import eslhelpers.plots"),
+        ("eslhelpers/experiments/wave.py", "import matplotlib.pyplot"),
+        ("eslhelpers/plots.py", "from .models import LeastSquares"),
+        ("eslhelpers/explore/_epe.py", "from ..experiments._shortcuts.lattice import Lattice"),
+        ("eslhelpers/explore/_epe.py", "from .. import plots\nplots._square"),
+        ("eslhelpers/tables/_compare.py", "from ..models._knn import KNNRegressor"),
+        ("eslhelpers/tables/_compare.py", "from sklearn.utils._param_validation import Interval"),
+        ("eslhelpers/__init__.py", "import eslcourse.cli"),
+        ("eslcourse/start.py", "from eslhelpers._progress import progress_bar"),
     ],
 )
 def test_a_breach_is_noticed(path, source):

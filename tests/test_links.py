@@ -10,7 +10,7 @@ from bs4 import BeautifulSoup
 from nbconvert.filters import markdown2html
 
 ROOT = Path(__file__).resolve().parents[1]
-PATTERNS = ["*.md", "data/*.md", "docs/*.md", "notebooks/0*.ipynb", "notebooks/*/hw?.ipynb"]
+PATTERNS = ["*.md", "data/*.md", "docs/*.md", "notebooks/[0-9]*.ipynb", "notebooks/*/hw?.ipynb"]
 DOCUMENTS = sorted(path for pattern in PATTERNS for path in ROOT.glob(pattern))
 
 

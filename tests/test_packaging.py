@@ -20,6 +20,9 @@ def names(pattern):
     return {name for name in found if "__pycache__" not in name and "/." not in name}
 
 
+HANDED_OUT = names("notebooks/[0-9]*.ipynb") | names("notebooks/homework/*.ipynb")
+
+
 @pytest.fixture(scope="module")
 def wheel(tmp_path_factory):
     folder = str(tmp_path_factory.mktemp("dist"))
@@ -30,8 +33,9 @@ def wheel(tmp_path_factory):
 
 @pytest.mark.slow
 def test_the_wheel_has_the_package_data_lessons_and_homework_but_no_solutions(wheel):
-    course = names("data/*") | names("notebooks/0*.ipynb") | names("notebooks/homework/*.ipynb")
-    expected = names("eslhelpers/**/*") | {f"eslhelpers/_course/{name}" for name in course}
+    expected = names("eslhelpers/**/*") | names("eslcourse/**/*") - names("eslcourse/slides/*")
+    expected |= {f"eslhelpers/_{name}" for name in names("data/*")}
+    expected |= {f"eslcourse/_{name}" for name in HANDED_OUT}
     packed = {name for name in wheel.namelist() if not name.startswith("eslhelpers-")}
     assert packed == expected
     for name in packed:
@@ -43,25 +47,29 @@ def test_the_wheel_has_the_package_data_lessons_and_homework_but_no_solutions(wh
 @pytest.mark.slow
 def test_the_wheel_has_the_extension_for_lecture_mode(wheel):
     folder = ".data/data/share/jupyter/labextensions/eslhelpers-lectures/"
-    packed = {f"jupyter/{name.partition(folder)[2]}" for name in wheel.namelist() if folder in name}
-    assert packed == names("jupyter/*")  # the files that run.py watches
+    packed = {
+        f"eslcourse/slides/{name.partition(folder)[2]}"
+        for name in wheel.namelist()
+        if folder in name
+    }
+    assert packed == names("eslcourse/slides/*")  # the files that run.py watches
 
 
 @pytest.mark.slow
 def test_the_wheel_finds_its_data_and_lessons_away_from_the_clone(wheel, tmp_path):
     wheel.extractall(tmp_path / "installed")
     script = """
-import eslhelpers, eslhelpers.course.cli
+import eslhelpers, eslcourse.cli
 assert "installed" in eslhelpers.__file__
 assert eslhelpers.load_mixture()[0].shape == (200, 2)
-eslhelpers.course.cli.main(["start", "notebooks", "--copy-only"])
+eslcourse.cli.main(["start", "notebooks", "--copy-only"])
 """
     environment = os.environ | {"PYTHONPATH": str(tmp_path / "installed")}
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, env=environment, check=True)
     copied = {
         path.relative_to(tmp_path).as_posix() for path in tmp_path.glob("notebooks/**/*.ipynb")
     }
-    assert copied == names("notebooks/0*.ipynb") | names("notebooks/homework/*.ipynb")
+    assert copied == HANDED_OUT
 
 
 def test_environment_yml_is_in_step_with_pyproject_toml():

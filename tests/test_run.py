@@ -28,7 +28,7 @@ def build_editable(folder, config_settings=None, metadata_directory=None):
     with zipfile.ZipFile(f"{folder}/course-1-py3-none-any.whl", "w") as wheel:
         wheel.writestr("pytest.py", REPORT)
         wheel.writestr("jupyterlab.py", REPORT)
-        wheel.writestr("eslhelpers.py", REPORT)
+        wheel.writestr("eslcourse.py", REPORT)
         wheel.writestr("course-1.dist-info/RECORD", "")
         wheel.writestr("course-1.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n")
         about = "Metadata-Version: 2.1\nName: course\nVersion: 1\n"
@@ -74,7 +74,7 @@ def test_opens_lesson_1_from_its_own_environment_and_passes_arguments_on(clone):
     assert (lab["program"], Path(lab["prefix"])) == ("jupyterlab", clone / ".venv")
     assert lab["argv"][-2:] == ["--port=9000", "two words"]
     assert f"--ServerApp.root_dir={clone / 'notebooks'}" in lab["argv"]
-    first_lesson = min(ROOT.glob("notebooks/0*.ipynb")).name
+    first_lesson = min(ROOT.glob("notebooks/01_*.ipynb")).name
     assert f"--LabApp.default_url=/lab/tree/{first_lesson}" in lab["argv"]
 
 
@@ -86,7 +86,7 @@ def test_each_command_installs_what_it_needs_and_a_bigger_install_serves_a_small
     result = run(clone, "grade", "hw1.ipynb", "class.zip")
     assert "Installing" in result.stdout and extras() == "book,instructor"
     grade = launched(result)
-    assert (grade["program"], grade["argv"]) == ("eslhelpers", ["grade", "hw1.ipynb", "class.zip"])
+    assert (grade["program"], grade["argv"]) == ("eslcourse", ["grade", "hw1.ipynb", "class.zip"])
     assert Path(grade["cwd"]) == clone.parent
     assert "--quick" in launched(run(clone, "test", "--quick"))["argv"] and extras() == "dev"
     assert "Installing" not in run(clone).stdout + run(clone, "release").stdout

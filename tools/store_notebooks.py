@@ -15,7 +15,7 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 
 NOTEBOOKS = Path(__file__).resolve().parents[1] / "notebooks"
-LESSONS = sorted(NOTEBOOKS.glob("0*.ipynb"))
+LESSONS = sorted(NOTEBOOKS.glob("[01][0-9]_*.ipynb"))
 MASTERS = sorted(NOTEBOOKS.glob("solutions/*.ipynb"))
 BOOK_LESSON = "07_the_books_own_data.ipynb"
 NO_BOOK_DATA = "needs the book's data: set ESLHELPERS_BOOK_DATA to the folder that holds it"

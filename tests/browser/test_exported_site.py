@@ -7,7 +7,7 @@ import nbformat
 import pytest
 from bs4 import BeautifulSoup
 
-from eslhelpers.course.cli import main
+from eslcourse.cli import main
 from tools.lab import page_faults
 from tools.static_site import visit
 from tools.store_notebooks import LESSONS, NOTEBOOKS

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from eslhelpers.course.site.export import export_course
+from eslcourse.site.export import export_course
 from tests.course.lecturer import EXPLORER, explorer_cell, write
 from tools.lab import PATIENCE_SECONDS
 from tools.static_site import host, visit

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from eslhelpers.course.cli import main
+from eslcourse.cli import main
 
 ROOT = Path(__file__).parents[2]
 COMMANDS = [[], ["start"], ["export"], ["release"], ["grade"]]
@@ -53,9 +53,7 @@ def test_help_and_version(command, capsys):
     ],
 )
 def test_an_error_is_one_line_and_writes_nothing(argv, cause, tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr(
-        "eslhelpers.course.start.open_lab", lambda *_: pytest.fail("opened JupyterLab")
-    )
+    monkeypatch.setattr("eslcourse.start.open_lab", lambda *_: pytest.fail("opened JupyterLab"))
     (tmp_path / "a file").touch()
     assert status(argv) in (1, 2)
     (line,) = capsys.readouterr().err.splitlines()

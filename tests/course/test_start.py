@@ -5,7 +5,7 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from eslhelpers.course.cli import main
+from eslcourse.cli import main
 from tests.course.lecturer import write
 from tools.lab import Server, await_server, private_environment, stop
 from tools.store_notebooks import LESSONS, NOTEBOOKS

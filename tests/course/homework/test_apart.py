@@ -1,8 +1,8 @@
 import pytest
 
-from eslhelpers.course.homework import apart
-from eslhelpers.course.homework.notebooks import parse_notebook
-from eslhelpers.course.homework.problem_set import read_master
+from eslcourse.homework import apart
+from eslcourse.homework.notebooks import parse_notebook
+from eslcourse.homework.problem_set import read_master
 
 # Each leaves 6 in `found`, using `cost` and `sum` in some way.
 HIDDEN = [

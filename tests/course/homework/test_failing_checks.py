@@ -2,8 +2,8 @@
 
 import pytest
 
-from eslhelpers.course.homework.problem_set import read_master
-from eslhelpers.course.homework.trial import toothless_checks
+from eslcourse.homework.problem_set import read_master
+from eslcourse.homework.trial import toothless_checks
 
 SETUP = """import doctest, logging, sys, traceback, unittest, warnings
 import numpy as np

@@ -6,7 +6,7 @@ from unittest import mock
 
 import pytest
 
-from eslhelpers.course.homework import folder, grade
+from eslcourse.homework import folder, grade
 
 
 @pytest.fixture

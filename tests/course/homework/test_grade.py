@@ -9,7 +9,7 @@ import time
 import psutil
 import pytest
 
-from eslhelpers.course.homework import grade, marks
+from eslcourse.homework import grade, marks
 
 
 def logging_runs(course, name, **sources):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from eslhelpers.course.homework.kernel import Kernel
+from eslcourse.homework.kernel import Kernel
 
 
 @pytest.mark.slow

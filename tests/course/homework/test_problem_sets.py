@@ -18,11 +18,11 @@ import numpy as np
 import pytest
 from nbgrader.utils import is_grade, is_solution
 
+from eslcourse.homework.notebooks import notebook_bytes, parse_notebook
+from eslcourse.homework.problem_set import grade_id, is_check, read_master, split_check
+from eslcourse.homework.repair import read_submission
+from eslcourse.homework.trial import toothless_checks
 from eslhelpers import checks
-from eslhelpers.course.homework.notebooks import notebook_bytes, parse_notebook
-from eslhelpers.course.homework.problem_set import grade_id, is_check, read_master, split_check
-from eslhelpers.course.homework.repair import read_submission
-from eslhelpers.course.homework.trial import toothless_checks
 
 NOTEBOOKS = Path(__file__).parents[3] / "notebooks"
 ANSWERS = Path(__file__).parent / "answers"

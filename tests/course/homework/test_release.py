@@ -92,7 +92,7 @@ def test_work_is_never_overwritten(course):
 
 @pytest.mark.slow
 def test_registering_the_commands_does_not_import_nbgrader():
-    code = "import sys, eslhelpers.course.homework.commands; sys.exit('nbgrader' in sys.modules)"
+    code = "import sys, eslcourse.homework.commands; sys.exit('nbgrader' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 

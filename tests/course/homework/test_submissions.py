@@ -3,7 +3,7 @@ import zipfile
 
 import pytest
 
-from eslhelpers.course.homework import submissions
+from eslcourse.homework import submissions
 
 # Each layout maps a file's name to its student and their id.
 LAYOUTS = {

@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import os
 from unittest import mock
 
 import pytest
@@ -9,8 +10,7 @@ from hypothesis import HealthCheck, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 
-from eslhelpers import _files
-from eslhelpers.course.homework import marks
+from eslcourse.homework import marks
 
 STUDENTS = {"501": "kodi", "502": "kodi", "503": "annle"}  # two share a name
 students = st.sampled_from(list(STUDENTS))
@@ -83,7 +83,7 @@ class Term(RuleBasedStateMachine):
             return call
 
         with (
-            mock.patch.object(_files.os, "replace", mortal(_files.os.replace)),
+            mock.patch.object(os, "replace", mortal(os.replace)),
             mock.patch.object(marks.MarkBook, "save", mortal(marks.MarkBook.save)),
             contextlib.suppress(KeyboardInterrupt),
         ):

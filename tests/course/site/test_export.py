@@ -6,7 +6,7 @@ import pytest
 from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 
-from eslhelpers.course.cli import main
+from eslcourse.cli import main
 from tests.course.lecturer import write
 from tools.store_notebooks import LESSONS, NOTEBOOKS, WIDGET_VIEW
 

@@ -6,9 +6,9 @@ import pytest
 from bs4 import BeautifulSoup
 from PIL import Image
 
+from eslcourse.site.export import export_course
+from eslcourse.site.recorder import MOST_STOPS, record
 from eslhelpers import explore
-from eslhelpers.course.site.export import export_course
-from eslhelpers.course.site.recorder import MOST_STOPS, record
 from tests.course.lecturer import EXPLORER, explorer_cell, write
 
 pytestmark = pytest.mark.slow

@@ -22,16 +22,18 @@ import nbformat
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbformat import NotebookNode
+from tqdm import tqdm
 
-from ..._files import write_whole
-from ..._progress import progress_bar
-from ..._resources import course_folder
+import eslhelpers
+from eslhelpers.datasets import DATA_FOLDER
+
+from ..files import write_whole
 from ..material import Material, is_homework, used_by_code
 
 _RECORDINGS = "_recordings"
 _MOST_KERNELS = 4  # each takes up to half a gigabyte
 _OUTPUTS = "outputs.json"  # written last, so it also says that the lesson is done
-_WATCH = "__import__('importlib').import_module('eslhelpers.course.site.recorder').watch{!r}"
+_WATCH = "__import__('importlib').import_module('eslcourse.site.recorder').watch{!r}"
 _KERNEL_ENVIRONMENT = {
     "MPLBACKEND": "module://matplotlib_inline.backend_inline",
     "TQDM_DISABLE": "1",
@@ -104,12 +106,10 @@ def _folders(material: Material, site: Path) -> dict[Path, Path]:
 @cache
 def _engine() -> bytes:
     """Changes with the code, data and libraries that draw a picture."""
-    package = Path(__file__).parents[2]
-    modules = [one for one in package.rglob("*.py") if not one.is_relative_to(package / "course")]
     paths = [
-        *modules,
+        *Path(eslhelpers.__file__).parent.rglob("*.py"),
         Path(__file__).with_name("recorder.py"),
-        *course_folder("data").glob("*.csv"),
+        *DATA_FOLDER.glob("*.csv"),
     ]
     libraries = [version(name) for name in ("numpy", "scipy", "matplotlib", "scikit-learn")]
     content = b"".join(path.read_bytes() for path in sorted(paths))
@@ -158,7 +158,7 @@ def _progress(folders: list[Path], explorers: int) -> Iterator[None]:
         return sum(1 for folder in folders for _ in folder.glob(pattern))
 
     def watch() -> None:
-        with progress_bar(explorers, "Recording explorers") as bar:
+        with tqdm(total=explorers, desc="Recording explorers", delay=2, leave=False) as bar:
             bar.bar_format = "{l_bar}{bar}| {n}/{total} [{elapsed}{postfix}]"
             while not finished.wait(1):
                 bar.set_postfix_str(f"{count('*/*.webp')} pictures", refresh=False)

@@ -6,7 +6,7 @@ from typing import Any
 
 import nbformat
 
-from ..._files import write_whole
+from ..files import write_whole
 from .folder import FORMAT, GradingFolder, read_json
 from .formgrader import for_marker
 from .notebooks import notebook_bytes

@@ -10,8 +10,9 @@ from typing import Any
 
 from packaging.requirements import Requirement
 
-from ..._files import write_whole
-from ..._resources import course_folder
+from eslhelpers.datasets import DATA_FOLDER
+
+from ..files import write_whole
 from .feedback import hidden_failure, visible_failure
 from .problem_set import Master, grade_id, is_check, read_master
 from .repair import Repaired, read_submission, repair
@@ -20,7 +21,7 @@ from .submissions import open_downloads
 from .trial import try_master
 from .upload import zipped
 
-_PACKAGE = Path(__file__).parents[2]
+_PACKAGES = Path(__file__).parents[2]
 _SETUP = """\
 #!/usr/bin/env bash
 set -euo pipefail
@@ -36,7 +37,7 @@ _RUN = """\
 #!/usr/bin/env bash
 set -euo pipefail
 export PYTHONPATH="$PWD/source"
-source/venv/bin/python -m eslhelpers.course.homework.gradescope \\
+source/venv/bin/python -m eslcourse.homework.gradescope \\
     source/master/*.ipynb submission results/results.json {0.seconds:g} {0.memory_gb:g}
 """
 
@@ -65,7 +66,8 @@ def write_autograder(master: Master, path: Path, limits: Limits) -> None:
         "requirements.txt": "".join(lines).encode(),
         f"master/{master.name}.ipynb": master.path.read_bytes(),
     }
-    folders = {"eslhelpers": _PACKAGE, "eslhelpers/_course/data": course_folder("data")}
+    folders = {name: _PACKAGES / name for name in ("eslhelpers", "eslcourse")}
+    folders["eslhelpers/_data"] = DATA_FOLDER
     for name, origin in (folders | {f"master/{p.name}": p for p in master.neighbours()}).items():
         for file in sorted(origin.rglob("*")) if origin.is_dir() else [origin]:
             if file.is_file() and "__pycache__" not in file.parts:

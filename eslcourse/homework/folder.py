@@ -13,7 +13,7 @@ from typing import Any
 import filelock
 from nbformat import NotebookNode
 
-from ..._files import write_whole
+from ..files import write_whole
 from .notebooks import notebook_bytes, parse_notebook, safe_name
 from .owners import System
 from .problem_set import Master

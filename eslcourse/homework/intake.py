@@ -4,7 +4,7 @@ import hashlib
 from collections import defaultdict
 from dataclasses import replace
 
-from ..._files import write_whole
+from ..files import write_whole
 from .folder import GradingFolder
 from .owners import Owner, System
 from .problem_set import Master

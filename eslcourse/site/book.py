@@ -17,7 +17,7 @@ from sphinx.application import Sphinx
 from sphinx.parsers import Parser
 from sphinx.util.docutils import docutils_namespace
 
-from ..._files import write_whole
+from ..files import write_whole
 
 MATHJAX = "eslhelpers-mathjax"
 RESERVED_NAMES = ("index.ipynb", "search.ipynb", "genindex.ipynb")

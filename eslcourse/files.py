@@ -1,7 +1,10 @@
-"""Writing a file without ever leaving half of it."""
+"""Where the course's notebooks are, and writing a file without ever leaving half of it."""
 
 import os
 from pathlib import Path
+
+_IN_WHEEL = Path(__file__).with_name("_notebooks")
+NOTEBOOKS = _IN_WHEEL if _IN_WHEEL.is_dir() else Path(__file__).parents[1] / "notebooks"
 
 
 def write_whole(path: Path, content: bytes) -> None:

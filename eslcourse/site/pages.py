@@ -13,7 +13,7 @@ from bs4 import BeautifulSoup, Tag
 from nbconvert import HTMLExporter
 from nbformat import NotebookNode
 
-from ..._files import write_whole
+from ..files import write_whole
 from ..material import Material, links
 from .recordings import looks_like_explorer
 

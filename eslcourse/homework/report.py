@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from statistics import fmean
 
-from ..._files import write_whole
+from ..files import write_whole
 from .folder import GradingFolder
 from .marks import Mark
 from .owners import spellings, squashed

@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..._files import write_whole
+from ..files import write_whole
 from ..material import gather, used_by_code
 from .book import MATHJAX, RESERVED_NAMES, build_book
 from .pages import render_page

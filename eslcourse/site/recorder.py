@@ -18,8 +18,9 @@ from IPython import get_ipython
 from IPython.display import display
 from PIL import Image
 
-from ..._files import write_whole
-from ...explore import Explorer, snapshot
+from eslhelpers.explore import Explorer, snapshot
+
+from ..files import write_whole
 
 SAMPLES = 5
 MOST_STOPS = 40

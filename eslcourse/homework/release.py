@@ -4,7 +4,7 @@ from pathlib import Path
 
 from nbgrader.utils import compute_checksum, is_solution
 
-from ..._files import write_whole
+from ..files import write_whole
 from .gradescope import check_autograder_path, write_autograder
 from .notebooks import notebook_bytes, parse_notebook
 from .problem_set import read_master

@@ -8,8 +8,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from .._files import write_whole
-from .._resources import course_folder
+from .files import NOTEBOOKS, write_whole
 from .material import gather, read_notebook, used_by_code
 
 # {"format": 1, "from": a folder or null, "files": {name: fingerprints handed out, oldest first}}
@@ -26,11 +25,11 @@ def hand_out(folder: Path, source: Path | None) -> Iterator[str]:
         raise NotADirectoryError(f"{folder} is a file; name a folder")
     record = _read_record(folder)
     if source:
-        record["from"] = None if source == course_folder("notebooks").resolve() else str(source)
+        record["from"] = None if source == NOTEBOOKS.resolve() else str(source)
     elif record["from"] and not Path(record["from"]).is_dir():
         yield f"Updated nothing: {record['from']} has gone. Name its new place with --from."
         return
-    material = gather(Path(record["from"] or course_folder("notebooks")), ignore=folder)
+    material = gather(Path(record["from"] or NOTEBOOKS), ignore=folder)
     if material.folder == folder and source:
         raise ValueError(f"{folder} is the folder to copy from; name another to copy to")
 
@@ -114,7 +113,7 @@ def _read_record(folder: Path) -> dict[str, Any]:
 
 
 def is_working_copy(folder: Path) -> bool:
-    lessons = course_folder("notebooks").glob("*.ipynb")
+    lessons = NOTEBOOKS.glob("*.ipynb")
     return (folder / _RECORD).exists() or any((folder / one.name).exists() for one in lessons)
 
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NoReturn
 
-from .._resources import course_folder
+from .files import NOTEBOOKS
 from .homework.commands import add_commands
 
 _INSTRUCTOR_MODULES = ("nbgrader", "psutil", "filelock", "latex2mathml")
@@ -107,6 +107,6 @@ def _export(args: argparse.Namespace) -> None:
     from .site.export import export_course  # and so is Sphinx
     from .start import is_working_copy
 
-    usual = Path.cwd() if is_working_copy(Path.cwd()) else course_folder("notebooks")
+    usual = Path.cwd() if is_working_copy(Path.cwd()) else NOTEBOOKS
     for line in export_course(args.source or usual, args.folder.expanduser(), args.sliders):
         print(line, flush=True)

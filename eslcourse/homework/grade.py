@@ -12,7 +12,7 @@ from nbformat import NotebookNode
 from nbgrader.utils import is_grade, is_solution
 from tqdm import tqdm
 
-from ..._files import write_whole
+from ..files import write_whole
 from .feedback import as_page, gather
 from .folder import FORMAT, GradingFolder
 from .format_1 import migrate

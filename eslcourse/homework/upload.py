@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from itertools import pairwise
 
-from ..._files import write_whole
+from ..files import write_whole
 from .feedback import Feedback, as_notebook, as_page, gather
 from .folder import GradingFolder
 from .owners import System, spellings, squashed

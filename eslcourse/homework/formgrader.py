@@ -12,7 +12,7 @@ from nbgrader.server_extensions.formgrader import handlers
 from nbgrader.server_extensions.formgrader.base import BaseHandler
 from nbgrader.utils import is_grade, is_locked, is_solution
 
-from ..._files import write_whole
+from ..files import write_whole
 from .markup import markdown_html
 from .problem_set import Master
 
@@ -24,7 +24,7 @@ _STYLE = """
 """
 _CONFIG = """\
 # nbgrader reads this file when Jupyter starts in this folder.
-from eslhelpers.course.homework.formgrader import offer_only_marking
+from eslcourse.homework.formgrader import offer_only_marking
 
 offer_only_marking()
 """

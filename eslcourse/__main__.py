@@ -1,0 +1,7 @@
+"""`python -m eslcourse` is the `eslhelpers` command."""
+
+import sys
+
+from .cli import main
+
+sys.exit(main())
