@@ -86,8 +86,8 @@ def _count(text: str) -> int:
 
 
 def _release(args: argparse.Namespace) -> None:
-    from .release import release
-    from .scoring import Limits
+    from .master.release import release
+    from .run.scoring import Limits
 
     if not (args.out or args.gradescope):
         raise ValueError("give --out DIR for the student copy, --gradescope FILE.zip, or both")
@@ -96,11 +96,11 @@ def _release(args: argparse.Namespace) -> None:
 
 
 def _grade(args: argparse.Namespace) -> None:
-    from .formgrader import open_formgrader
     from .grade import grade
+    from .marks.formgrader import open_formgrader
     from .notebooks import safe_name
-    from .scoring import Limits
-    from .sheet import read_sheet
+    from .platforms.sheet import read_sheet
+    from .run.scoring import Limits
 
     sheet, limits = None, Limits(args.timeout, args.memory)
     if args.gradebook and args.gradebook.resolve() in (args.out.resolve() / n for n in _WRITTEN):

@@ -13,23 +13,23 @@ from nbgrader.utils import is_grade, is_solution
 from tqdm import tqdm
 
 from ..files import write_whole
-from .feedback import as_page, gather
-from .folder import FORMAT, GradingFolder
-from .format_1 import migrate
-from .formgrader import for_marker, write_config
-from .intake import assign, take_in
-from .marks import MarkBook
+from .intake.histories import assign, take_in
+from .intake.repair import read_submission, repair
+from .intake.students import File, Result, Student
+from .intake.submissions import open_downloads
+from .marks.feedback import as_page, gather
+from .marks.folder import FORMAT, GradingFolder
+from .marks.format_1 import migrate
+from .marks.formgrader import for_marker, write_config
+from .marks.markbook import MarkBook
+from .marks.report import make_rows, summarise, write_grades
+from .master.problem_set import Master, grade_id, is_check, read_master
+from .master.trial import toothless_checks, try_master
 from .notebooks import notebook_bytes
-from .problem_set import Master, grade_id, is_check, read_master
-from .repair import read_submission, repair
-from .report import make_rows, summarise, write_grades
-from .scoring import Limits, score
-from .sheet import Sheet
-from .status import Status
-from .students import File, Result, Student
-from .submissions import open_downloads
-from .trial import toothless_checks, try_master
-from .upload import write_upload
+from .platforms.sheet import Sheet
+from .platforms.upload import write_upload
+from .run.scoring import Limits, score
+from .run.status import Status
 
 # A result, its automatic scores, and the notebook for the marker.
 _Graded = tuple[Result, dict[str, float | None], bytes]

@@ -11,11 +11,11 @@ from pathlib import Path
 import pytest
 from nbgrader import api
 
-from eslcourse.homework import scoring
 from eslcourse.homework.commands import add_commands
-from eslcourse.homework.kernel import Run
+from eslcourse.homework.master.problem_set import read_master
 from eslcourse.homework.notebooks import notebook_bytes
-from eslcourse.homework.problem_set import read_master
+from eslcourse.homework.run import scoring
+from eslcourse.homework.run.kernel import Run
 
 DOUBLE = "def double(x):\n    return x + x"
 SQUARE = "def square(x):\n    return x**2"

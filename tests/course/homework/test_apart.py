@@ -1,8 +1,8 @@
 import pytest
 
-from eslcourse.homework import apart
+from eslcourse.homework.master.problem_set import read_master
 from eslcourse.homework.notebooks import parse_notebook
-from eslcourse.homework.problem_set import read_master
+from eslcourse.homework.run import apart
 
 # Each leaves 6 in `found`, using `cost` and `sum` in some way.
 HIDDEN = [

@@ -2,8 +2,8 @@
 
 import pytest
 
-from eslcourse.homework.problem_set import read_master
-from eslcourse.homework.trial import toothless_checks
+from eslcourse.homework.master.problem_set import read_master
+from eslcourse.homework.master.trial import toothless_checks
 
 SETUP = """import doctest, logging, sys, traceback, unittest, warnings
 import numpy as np

@@ -6,7 +6,8 @@ from unittest import mock
 
 import pytest
 
-from eslcourse.homework import folder, grade
+from eslcourse.homework import grade
+from eslcourse.homework.marks import folder
 
 
 @pytest.fixture

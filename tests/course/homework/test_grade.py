@@ -9,7 +9,8 @@ import time
 import psutil
 import pytest
 
-from eslcourse.homework import grade, marks
+from eslcourse.homework import grade
+from eslcourse.homework.marks import markbook as marks
 
 
 def logging_runs(course, name, **sources):

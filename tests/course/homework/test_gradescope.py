@@ -8,9 +8,9 @@ import zipfile
 
 import pytest
 
-from eslcourse.homework import gradescope
-from eslcourse.homework.problem_set import read_master
-from eslcourse.homework.scoring import Limits
+from eslcourse.homework.master.problem_set import read_master
+from eslcourse.homework.platforms import gradescope
+from eslcourse.homework.run.scoring import Limits
 
 # Set this to let setup.sh download its packages. Otherwise it is lent those of this Python.
 INSTALL = "ESLHELPERS_TEST_GRADESCOPE_INSTALL"

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from eslcourse.homework.kernel import Kernel
+from eslcourse.homework.run.kernel import Kernel
 
 
 @pytest.mark.slow

@@ -18,10 +18,10 @@ import numpy as np
 import pytest
 from nbgrader.utils import is_grade, is_solution
 
+from eslcourse.homework.intake.repair import read_submission
+from eslcourse.homework.master.problem_set import grade_id, is_check, read_master, split_check
+from eslcourse.homework.master.trial import toothless_checks
 from eslcourse.homework.notebooks import notebook_bytes, parse_notebook
-from eslcourse.homework.problem_set import grade_id, is_check, read_master, split_check
-from eslcourse.homework.repair import read_submission
-from eslcourse.homework.trial import toothless_checks
 from eslhelpers import checks
 
 NOTEBOOKS = Path(__file__).parents[3] / "notebooks"

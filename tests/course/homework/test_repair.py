@@ -5,9 +5,9 @@ import itertools
 
 import pytest
 
+from eslcourse.homework.intake.repair import repair
+from eslcourse.homework.master.problem_set import grade_id, is_check, read_master
 from eslcourse.homework.notebooks import parse_notebook
-from eslcourse.homework.problem_set import grade_id, is_check, read_master
-from eslcourse.homework.repair import repair
 
 DOUBLE = "def double(x):\n    return x + x"
 STUB = "def double(x):\n    # YOUR CODE HERE\n    raise NotImplementedError()"

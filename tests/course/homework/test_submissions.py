@@ -3,7 +3,7 @@ import zipfile
 
 import pytest
 
-from eslcourse.homework import submissions
+from eslcourse.homework.intake import submissions
 
 # Each layout maps a file's name to its student and their id.
 LAYOUTS = {

@@ -10,7 +10,7 @@ from hypothesis import HealthCheck, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 
-from eslcourse.homework import marks
+from eslcourse.homework.marks import markbook as marks
 
 STUDENTS = {"501": "kodi", "502": "kodi", "503": "annle"}  # two share a name
 students = st.sampled_from(list(STUDENTS))

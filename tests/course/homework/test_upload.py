@@ -9,7 +9,7 @@ import zipfile
 import nbformat
 import pytest
 
-from eslcourse.homework.sheet import read_sheet
+from eslcourse.homework.platforms.sheet import read_sheet
 
 CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Homework 10 (70),{title} (71),Current Score

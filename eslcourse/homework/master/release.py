@@ -4,11 +4,11 @@ from pathlib import Path
 
 from nbgrader.utils import compute_checksum, is_solution
 
-from ..files import write_whole
-from .gradescope import check_autograder_path, write_autograder
-from .notebooks import notebook_bytes, parse_notebook
+from ...files import write_whole
+from ..notebooks import notebook_bytes, parse_notebook
+from ..platforms.gradescope import check_autograder_path, write_autograder
+from ..run.scoring import Limits
 from .problem_set import read_master
-from .scoring import Limits
 from .trial import free_marks, toothless_checks, try_master
 
 

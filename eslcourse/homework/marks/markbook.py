@@ -8,8 +8,8 @@ from nbgrader import api
 from nbgrader.utils import is_grade, is_solution, is_task
 from sqlalchemy import URL
 
+from ..master.problem_set import Master, grade_id
 from .folder import GradingFolder
-from .problem_set import Master, grade_id
 
 
 @dataclass(frozen=True)

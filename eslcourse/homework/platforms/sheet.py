@@ -10,7 +10,7 @@ from statistics import median_high
 
 from bs4 import UnicodeDammit
 
-from .owners import System, squashed
+from ..intake.owners import System, squashed
 
 MAX_SHEET_MB = 20
 

@@ -12,11 +12,11 @@ from markupsafe import Markup
 from nbformat import NotebookNode
 from nbgrader.utils import is_locked
 
+from ..master.problem_set import Master, grade_id, is_check
+from ..notebooks import notebook_bytes
 from .folder import GradingFolder
 from .formgrader import own_cells, typed_text
 from .markup import markdown_html
-from .notebooks import notebook_bytes
-from .problem_set import Master, grade_id, is_check
 from .report import Row
 
 _PLAIN_ERRORS = ("CheckFailed", "LibraryCalled", "Stopped")  # their messages say it all

@@ -6,14 +6,14 @@ from typing import Any
 
 import nbformat
 
-from ..files import write_whole
+from ...files import write_whole
+from ..intake.owners import Owner, find_owners
+from ..intake.students import File, HandIn, Result, Student
+from ..master.problem_set import read_master
+from ..notebooks import notebook_bytes
+from ..run.status import Status
 from .folder import FORMAT, GradingFolder, read_json
 from .formgrader import for_marker
-from .notebooks import notebook_bytes
-from .owners import Owner, find_owners
-from .problem_set import read_master
-from .status import Status
-from .students import File, HandIn, Result, Student
 
 _Record = dict[str, Any]
 

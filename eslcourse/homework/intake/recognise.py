@@ -6,7 +6,7 @@ from collections import Counter
 from nbformat import NotebookNode
 from nbgrader.utils import is_solution, is_task
 
-from .problem_set import Master, grade_id, is_check
+from ..master.problem_set import Master, grade_id, is_check
 
 _STUB_WORDS = {"YOUR", "CODE", "ANSWER", "HERE", "raise", "NotImplementedError"}
 

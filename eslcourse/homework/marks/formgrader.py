@@ -12,9 +12,9 @@ from nbgrader.server_extensions.formgrader import handlers
 from nbgrader.server_extensions.formgrader.base import BaseHandler
 from nbgrader.utils import is_grade, is_locked, is_solution
 
-from ..files import write_whole
+from ...files import write_whole
+from ..master.problem_set import Master
 from .markup import markdown_html
-from .problem_set import Master
 
 FOR_THE_MARKER = "marking-guide"  # the tag of a cell that the student must not see
 
@@ -24,7 +24,7 @@ _STYLE = """
 """
 _CONFIG = """\
 # nbgrader reads this file when Jupyter starts in this folder.
-from eslcourse.homework.formgrader import offer_only_marking
+from eslcourse.homework.marks.formgrader import offer_only_marking
 
 offer_only_marking()
 """

@@ -9,13 +9,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from statistics import fmean
 
-from ..files import write_whole
+from ...files import write_whole
+from ..intake.owners import spellings, squashed
+from ..intake.students import ASSIGNED, UNKNOWN, File, Result, Student
+from ..master.problem_set import Master, grade_id, is_check
+from ..run.status import Status
 from .folder import GradingFolder
-from .marks import Mark
-from .owners import spellings, squashed
-from .problem_set import Master, grade_id, is_check
-from .status import Status
-from .students import ASSIGNED, UNKNOWN, File, Result, Student
+from .markbook import Mark
 
 _COLUMNS = "student file status score max_score needs_manual_grade note lms_id feedback".split()  # noqa: SIM905
 

@@ -11,10 +11,10 @@ from IPython.core.inputtransformer2 import TransformerManager
 from nbformat import NotebookNode
 from nbgrader.utils import is_solution
 
+from ..intake.repair import Repaired
+from ..run.scoring import Limits, Scored, score
+from ..run.status import Status
 from .problem_set import Master, grade_id, is_check, split_cell
-from .repair import Repaired
-from .scoring import Limits, Scored, score
-from .status import Status
 
 _AUTOTEST = re.compile(r"^[ \t]*#+[ \t]*(HASHED[ \t]+)?AUTOTEST\b", re.MULTILINE)
 _ASKS = re.compile(r"(all|any|allclose|isclose|isinstance|array_equal|equals|\w+Error|Exception)")

@@ -14,11 +14,11 @@ import nbformat
 from nbformat import NotebookNode
 from nbgrader.utils import is_grade, is_locked, is_solution
 
+from ..intake.repair import Repaired
+from ..master.problem_set import Master, grade_id, is_check, split_cell
 from .apart import clashes, preparation, renamed
 from .kernel import Kernel, Run
 from .preamble import FROM_THE_MASTER
-from .problem_set import Master, grade_id, is_check, split_cell
-from .repair import Repaired
 from .status import Status
 
 _STOPS = {

@@ -12,16 +12,16 @@ from packaging.requirements import Requirement
 
 from eslhelpers.datasets import DATA_FOLDER
 
-from ..files import write_whole
-from .feedback import hidden_failure, visible_failure
-from .problem_set import Master, grade_id, is_check, read_master
-from .repair import Repaired, read_submission, repair
-from .scoring import Limits, score
-from .submissions import open_downloads
-from .trial import try_master
+from ...files import write_whole
+from ..intake.repair import Repaired, read_submission, repair
+from ..intake.submissions import open_downloads
+from ..marks.feedback import hidden_failure, visible_failure
+from ..master.problem_set import Master, grade_id, is_check, read_master
+from ..master.trial import try_master
+from ..run.scoring import Limits, score
 from .upload import zipped
 
-_PACKAGES = Path(__file__).parents[2]
+_PACKAGES = Path(__file__).parents[3]
 _SETUP = """\
 #!/usr/bin/env bash
 set -euo pipefail
@@ -37,7 +37,7 @@ _RUN = """\
 #!/usr/bin/env bash
 set -euo pipefail
 export PYTHONPATH="$PWD/source"
-source/venv/bin/python -m eslcourse.homework.gradescope \\
+source/venv/bin/python -m eslcourse.homework.platforms.gradescope \\
     source/master/*.ipynb submission results/results.json {0.seconds:g} {0.memory_gb:g}
 """
 

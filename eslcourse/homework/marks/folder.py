@@ -13,12 +13,12 @@ from typing import Any
 import filelock
 from nbformat import NotebookNode
 
-from ..files import write_whole
-from .notebooks import notebook_bytes, parse_notebook, safe_name
-from .owners import System
-from .problem_set import Master
-from .status import Status
-from .students import File, HandIn, Result, Student
+from ...files import write_whole
+from ..intake.owners import System
+from ..intake.students import File, HandIn, Result, Student
+from ..master.problem_set import Master
+from ..notebooks import notebook_bytes, parse_notebook, safe_name
+from ..run.status import Status
 
 FORMAT = 2
 

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from .notebooks import safe_name
+from ..notebooks import safe_name
+from ..run.status import Status
 from .owners import System
-from .status import Status
 
 ASSIGNED = "--assign"  # the source of a hand-in whose owner the instructor has named
 UNKNOWN = "unknown "  # starts the name that stands in when nothing says whose a file is

@@ -4,10 +4,10 @@ import hashlib
 from collections import defaultdict
 from dataclasses import replace
 
-from ..files import write_whole
-from .folder import GradingFolder
+from ...files import write_whole
+from ..marks.folder import GradingFolder
+from ..master.problem_set import Master
 from .owners import Owner, System
-from .problem_set import Master
 from .repair import read_submission
 from .students import ASSIGNED, UNKNOWN, File, HandIn, Student, new_key
 from .submissions import Download, Submission

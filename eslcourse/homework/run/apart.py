@@ -12,7 +12,7 @@ from collections.abc import Iterable
 from IPython.core.inputtransformer2 import TransformerManager
 from nbformat import NotebookNode
 
-from .problem_set import Master, is_check, split_cell
+from ..master.problem_set import Master, is_check, split_cell
 
 _UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 

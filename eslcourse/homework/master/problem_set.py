@@ -13,7 +13,7 @@ from nbgrader import preprocessors
 from nbgrader.nbgraderformat import MetadataValidator, SchemaTooNewError, ValidationError
 from nbgrader.utils import is_grade, is_solution, is_task
 
-from .notebooks import notebook_bytes, parse_notebook, safe_name
+from ..notebooks import notebook_bytes, parse_notebook, safe_name
 
 _MAY_FAIL = "raises-exception"  # Run All goes on past a cell with this tag
 _REGIONS = ("SOLUTION", "HIDDEN TESTS", "MARK SCHEME")

@@ -7,14 +7,14 @@ from collections import defaultdict
 from collections.abc import Iterable
 from itertools import pairwise
 
-from ..files import write_whole
-from .feedback import Feedback, as_notebook, as_page, gather
-from .folder import GradingFolder
-from .owners import System, spellings, squashed
-from .problem_set import Master
-from .report import Row, write_keeping_edits
+from ...files import write_whole
+from ..intake.owners import System, spellings, squashed
+from ..intake.students import Student
+from ..marks.feedback import Feedback, as_notebook, as_page, gather
+from ..marks.folder import GradingFolder
+from ..marks.report import Row, write_keeping_edits
+from ..master.problem_set import Master
 from .sheet import Line, Sheet, cell_at
-from .students import Student
 
 
 def write_upload(

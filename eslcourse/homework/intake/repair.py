@@ -9,8 +9,8 @@ import nbformat
 from nbformat import NotebookNode
 from nbgrader.utils import is_grade, is_locked, is_solution, is_task
 
-from .notebooks import parse_notebook
-from .problem_set import Master, grade_id, is_check
+from ..master.problem_set import Master, grade_id, is_check
+from ..notebooks import parse_notebook
 from .recognise import is_added, is_same_homework, match_cells, never_seen
 
 MAX_CELLS = 2000

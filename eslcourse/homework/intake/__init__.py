@@ -1,0 +1,1 @@
+"""Downloads, whose each file is, and which cells are the student's."""

@@ -1,0 +1,1 @@
+"""The grading folder, typed marks, the summary and feedback."""

@@ -1,0 +1,1 @@
+"""Read, compose, try and release a master."""

@@ -1,0 +1,1 @@
+"""One notebook in one kernel, and what its checks did."""
