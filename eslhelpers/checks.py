@@ -1,8 +1,9 @@
-"""Checks for homework: they say what is wrong in words, and never show the expected values."""
+"""Checks for exercises and homework: they say what is wrong, and never show the expected values."""
 
 import inspect
 import sys
-from collections.abc import Iterator, Sequence
+import traceback
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from numbers import Real
 from types import FrameType
@@ -10,14 +11,30 @@ from typing import Any
 
 import numpy as np
 
-__all__ = ["CheckFailed", "array", "close", "number", "one_of", "own_work", "that"]
+__all__ = [
+    "CheckFailed",
+    "array",
+    "call",
+    "close",
+    "formula",
+    "number",
+    "one_of",
+    "own_work",
+    "that",
+    "your_turn",
+]
+
+_NUMERICAL_TOOLS = ("scipy.optimize", "scipy.integrate", "sklearn", "eslhelpers.models")
+
+# What `call` last returned, with its arguments as text, until `close` has used it.
+_last_call: list[tuple[Any, str]] = []
 
 
 class CheckFailed(AssertionError):
     """An answer did not pass a check."""
 
     def _render_traceback_(self) -> list[str]:
-        # Jupyter shows this line in place of a traceback through this module.
+        # Jupyter shows this in place of a traceback through this module.
         return [f"Not yet. {self}"]
 
 
@@ -25,33 +42,82 @@ class LibraryCalled(CheckFailed):
     """An answer called the function that it was meant to write."""
 
 
-def close(actual: Any, expected: Any, what: str, *, rtol: float = 1e-6, atol: float = 1e-9) -> None:
+class Unanswered(CheckFailed):
+    """An answer is still None or `...`."""
+
+
+@contextmanager
+def your_turn() -> Iterator[None]:
+    """Run an exercise's checks, and print the verdict in place of raising it.
+
+    >>> with your_turn():
+    ...     close(None, 2, "your median")
+    Your turn: fill in the answer above (a function must return it), and run this cell again.
+    """
+    try:
+        yield
+    except (Unanswered, NotImplementedError):
+        print(
+            "Your turn: fill in the answer above (a function must return it),",
+            "and run this cell again.",
+        )
+    except CheckFailed as failure:
+        print(f"Not yet. {failure}")
+    else:
+        print("✓ That is right.")
+
+
+def call(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+    """Return `function(*args, **kwargs)`. If `close` rejects the value, it shows the arguments."""
+    name = getattr(function, "__name__", "your function")
+    names = [*_parameters(function), *[None] * len(args)]
+    given = [*zip(names, args, strict=False), *kwargs.items()]
+    lines = [_line(f"{key} = " if key else "", value) for key, value in given]
+    result = function(*args, **kwargs)
+    _require_answer(result, name)
+    _last_call[:] = [(result, "\n".join([f"We called {name} with", *lines]))]
+    return result
+
+
+def formula(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+    """Like `call`, for a derivation: no optimiser, integrator or estimator may do the work."""
+    try:
+        with own_work(*_NUMERICAL_TOOLS):
+            return call(function, *args, **kwargs)
+    except LibraryCalled as used:
+        raise LibraryCalled(f"{used} Derive a formula on paper, and return that.") from None
+
+
+def close(
+    actual: Any,
+    expected: Any,
+    what: str | tuple[str, ...],
+    mistakes: Mapping[str, Any] | None = None,
+    *,
+    rtol: float = 1e-4,
+    atol: float | None = None,
+) -> None:
     """Check numbers against `expected`. `what` names them, as in "your predictions".
 
-    A list does as well as an array. If `expected` is a tuple, its parts are checked one by one.
+    If `expected` is a tuple, its parts are checked one by one, and `what` may name each part.
+    `mistakes` maps a message to the value that this mistake gives; in a tuple, `...` stands for a
+    part that does not matter.
+
+    A number may be off by `rtol` times its expected value, plus `atol`. By default `atol` is a
+    tenth of `rtol` times the largest number in the part, which forgives rounding in a zero.
     """
-    _require_answer(actual, what)
-    if isinstance(expected, tuple):
-        parts = list(actual) if np.iterable(actual) else [actual]
-        if len(parts) != len(expected):
-            raise CheckFailed(f"{what}: expected {len(expected)} results; got {len(parts)}.")
-        for place, (part, wanted) in enumerate(zip(parts, expected, strict=True), start=1):
-            close(part, wanted, f"{what}, result {place}", rtol=rtol, atol=atol)
+    returned, arguments = _last_call.pop() if _last_call else (None, "")
+    whole = what if isinstance(what, str) else ", ".join(what)
+    _require_answer(actual, whole)
+    fault = _first_fault(actual, expected, what, rtol, atol)
+    if fault is None:
         return
-    values, wanted = _as_numbers(actual, what), np.asarray(expected, dtype=float)
-    if values.shape != wanted.shape:
-        shape = wanted.shape or "a single number"
-        got = f"shape {values.shape}" if values.shape else "a single number"
-        raise CheckFailed(f"{what}: got {got}; expected {shape}.")
-    if (np.isnan(values) & ~np.isnan(wanted)).any():
-        raise CheckFailed(f"{what}: got NaN. Look for 0/0, or the mean of an empty selection.")
-    wrong = ~np.isclose(values, wanted, rtol=rtol, atol=atol, equal_nan=True)
-    if wrong.any() and wrong.size == 1:
-        raise CheckFailed(f"{what}: the value is not right.")
-    if wrong.any():
-        raise CheckFailed(
-            f"{what}: the shape is right, but not the values ({wrong.sum()} of {wrong.size} wrong)."
-        )
+    for message, value in (mistakes or {}).items():
+        if _first_fault(actual, value, what, rtol, atol) is None:
+            raise CheckFailed(message)
+    if actual is returned:
+        fault += f"\n{arguments}\nand it returned\n{_line('', actual)}"
+    raise CheckFailed(fault)
 
 
 def number(actual: Any, what: str, low: float = -np.inf, high: float = np.inf) -> None:
@@ -86,8 +152,8 @@ def array(actual: Any, shape: tuple[int | None, ...], what: str) -> np.ndarray:
 
 
 def that(condition: Any, message: str) -> None:
-    """Check a property, as of a counter-example. `message` says what is amiss if it fails."""
-    if not np.all(condition):
+    """Check that a condition holds, or each of many. `message` says what is amiss if not."""
+    if not _holds(condition):
         raise CheckFailed(message)
 
 
@@ -98,30 +164,31 @@ def own_work(*forbidden: Any) -> Iterator[None]:
     >>> with own_work(np.median):
     ...     middle = sorted([3, 1, 2])[1]
 
-    Calls made through another library count too, and so do instances of subclasses.
+    A module may be given by its name. Calls made through another library count too, and so do
+    instances of subclasses.
     """
-    modules = tuple(f"{item.__name__}." for item in forbidden if inspect.ismodule(item))
-    classes = tuple(item for item in forbidden if inspect.isclass(item))
-    functions = {
-        _code_of(item): item.__name__
-        for item in forbidden
-        if not inspect.ismodule(item) and not inspect.isclass(item)
-    }
+    items = [item.__name__ if inspect.ismodule(item) else item for item in forbidden]
+    modules = [item for item in items if isinstance(item, str)]
+    classes = tuple(item for item in items if inspect.isclass(item))
+    functions = {_code_of(f): f.__name__ for f in items if not isinstance(f, str | type)}
     called: list[str] = []
+
+    def forbidden_name(frame: FrameType) -> str | None:
+        code, module = frame.f_code, frame.f_globals.get("__name__")
+        if code in functions:
+            return functions[code]
+        if classes and code.co_varnames[:1] == ("self",):
+            owner = type(frame.f_locals.get("self"))
+            if issubclass(owner, classes):
+                return owner.__name__
+        return next((name for name in modules if f"{module}.".startswith(f"{name}.")), None)
 
     # Watching frames finds a function however it was imported; patching its name would not.
     def watch(frame: FrameType, event: str, _: object) -> None:
         if event != "call" or called:
             return
-        code, module = frame.f_code, frame.f_globals.get("__name__")
-        if code in functions:
-            called.append(functions[code])
-        elif modules and f"{module}.".startswith(modules):
-            called.append(str(module))
-        elif classes and code.co_varnames[:1] == ("self",):
-            owner = type(frame.f_locals.get("self"))
-            if issubclass(owner, classes):
-                called.append(owner.__name__)
+        if (name := forbidden_name(frame)) and not _is_importing(frame):
+            called.append(name)
 
     previous = sys.getprofile()
     sys.setprofile(watch)
@@ -133,6 +200,11 @@ def own_work(*forbidden: Any) -> Iterator[None]:
         raise LibraryCalled(f"Your answer calls {called[0]}; the problem asks you to write it.")
 
 
+def _is_importing(frame: FrameType) -> bool:
+    callers = (caller.f_code.co_filename for caller, _ in traceback.walk_stack(frame))
+    return "<frozen importlib._bootstrap>" in callers
+
+
 def _code_of(function: Any) -> Any:
     code = getattr(inspect.unwrap(function), "__code__", None)
     if code is None:
@@ -140,9 +212,75 @@ def _code_of(function: Any) -> Any:
     return code
 
 
+def _holds(condition: Any) -> bool:
+    if hasattr(condition, "__array__"):  # first, since iterating over a table gives its headings
+        values = np.asarray(condition)
+        return all(map(_holds, values.flat)) if values.dtype == object else bool(values.all())
+    if isinstance(condition, Mapping):
+        return _holds(condition.values())
+    if isinstance(condition, Iterable) and not isinstance(condition, str):
+        return all(map(_holds, condition))
+    return bool(condition)
+
+
+def _first_fault(
+    actual: Any, expected: Any, what: str | tuple[str, ...], rtol: float, atol: float | None
+) -> str | None:
+    """How `actual` differs from `expected`, in words, or None if it does not."""
+    whole = what if isinstance(what, str) else ", ".join(what)
+    if expected is ...:
+        return None
+    if not isinstance(expected, tuple):
+        return _fault_in_numbers(actual, np.asarray(expected, dtype=float), whole, rtol, atol)
+    parts = list(actual) if np.iterable(actual) else [actual]
+    if len(parts) != len(expected):
+        return f"{whole}: expected {len(expected)} results; got {len(parts)}."
+    if isinstance(what, str):
+        what = tuple(f"{whole}, part {i + 1} of {len(parts)}" for i in range(len(parts)))
+    faults = (_first_fault(*part, rtol, atol) for part in zip(parts, expected, what, strict=True))
+    return next(filter(None, faults), None)
+
+
+def _fault_in_numbers(
+    actual: Any, wanted: np.ndarray, what: str, rtol: float, atol: float | None
+) -> str | None:
+    _require_answer(actual, what)
+    try:
+        values = _as_numbers(actual, what)
+    except CheckFailed as failure:
+        return str(failure)
+    if values.shape != wanted.shape:
+        got = f"shape {values.shape}" if values.shape else "a single number"
+        return f"{what}: got {got}; expected {wanted.shape or 'a single number'}."
+    if (np.isnan(values) & ~np.isnan(wanted)).any():
+        return f"{what}: got NaN. Look for 0/0, or the mean of an empty selection."
+    if atol is None:
+        atol = max(rtol / 10 * np.abs(wanted[np.isfinite(wanted)]).max(initial=0), 1e-9)
+    wrong = ~np.isclose(values, wanted, rtol=rtol, atol=atol, equal_nan=True)
+    if not wrong.any():
+        return None
+    if wrong.size == 1:
+        return f"{what}: {values.item():.12g} is not right."
+    return f"{what}: the shape is right, but not the values ({wrong.sum()} of {wrong.size} wrong)."
+
+
+def _parameters(function: Callable[..., Any]) -> Sequence[str]:
+    code = getattr(function, "__code__", None)
+    return code.co_varnames[: code.co_argcount] if inspect.isfunction(function) and code else ()
+
+
+def _line(label: str, value: Any) -> str:
+    """A value under its label, indented, with the rows of an array one below the other."""
+    if isinstance(value, tuple):
+        return "\n".join(_line(label, part) for part in value)
+    with np.printoptions(precision=6, threshold=60, edgeitems=2, suppress=True):
+        text = getattr(value, "__name__", None) or str(value)
+    return f"    {label}" + text.replace("\n", "\n" + " " * (4 + len(label)))
+
+
 def _require_answer(actual: Any, what: str) -> None:
     if actual is None or actual is ...:
-        raise CheckFailed(f"{what}: got {actual}. Is the answer filled in, and is it returned?")
+        raise Unanswered(f"{what}: got {actual}. Is the answer filled in, and is it returned?")
 
 
 def _as_numbers(actual: Any, what: str) -> np.ndarray:

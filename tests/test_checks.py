@@ -5,6 +5,7 @@ from fractions import Fraction
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import optimize, stats
 from sklearn import linear_model, metrics, neighbors
 
 import eslhelpers as esl
@@ -29,7 +30,7 @@ X, Y = np.arange(6.0)[:, None], np.array([0.0, 1, 4, 9, 16, 25])
         ([0.1234, np.inf], SECRET, "1 of 2 wrong"),
         (0.5, 0.1234, "not right"),
         (0.5, (0.1234, SECRET), "expected 2 results; got 1"),
-        ((0.1234, [0, 0]), (0.1234, SECRET), "result 2"),
+        ((0.5, [0, 0]), (0.5, SECRET), "part 2 of 2"),
     ],
 )
 def test_close_names_the_fault_and_keeps_the_answer(actual, expected, words):
@@ -81,6 +82,7 @@ class Renamed(neighbors.KNeighborsRegressor):
         (neighbors.KNeighborsRegressor, lambda: Renamed(2).fit(X, Y)),
         (esl.KNNRegressor, functools.partial(esl.KNNRegressor(2).fit(X, Y).predict, X)),
         (linear_model, lambda: linear_model.Ridge().fit(X, Y)),
+        ("sklearn", lambda: linear_model.Ridge().fit(X, Y)),
     ],
 )
 def test_own_work_sees_a_call_under_any_name(forbidden, answer):
@@ -116,7 +118,104 @@ def test_array_returns_the_numbers_and_names_what_is_amiss():
             checks.array(actual, (None, 2), "yours")
 
 
-def test_that_needs_every_entry_to_hold():
-    checks.that(np.array([1, 2]) > 0, "unseen")
+@pytest.mark.parametrize(
+    "many",
+    [
+        np.array,
+        list,
+        set,
+        iter,
+        pd.Series,
+        lambda truths: (truth for truth in truths),
+        lambda truths: map(bool, truths),
+        lambda truths: dict(zip("ab", truths, strict=True)),
+        lambda truths: dict(enumerate(truths)).values(),
+        lambda truths: pd.DataFrame({"a": truths}),
+        lambda truths: [[True], iter(truths)],
+        lambda truths: np.array([iter(truths)]),
+    ],
+)
+def test_that_needs_every_entry_to_hold(many):
+    checks.that(many([True, True]), "unseen")
     with pytest.raises(checks.CheckFailed, match="^One is negative.$"):
-        checks.that(np.array([1, -2]) > 0, "One is negative.")
+        checks.that(many([True, False]), "One is negative.")
+
+
+def failure_of(*args, **kwargs):
+    with pytest.raises(checks.CheckFailed) as failure:
+        checks.close(*args, **kwargs)
+    return str(failure.value)
+
+
+def test_a_known_mistake_gets_its_message_whatever_its_shape():
+    mistakes = {"This is the sum.": 6, "This is not averaged.": [1, 2, 3]}
+    checks.close(2, 2, "your mean", mistakes)
+    assert failure_of(6.0, 2, "your mean", mistakes) == "This is the sum."
+    assert failure_of([1, 2, 3], 2, "your mean", mistakes) == "This is not averaged."
+    assert failure_of(7, 2, "your mean", mistakes) == "your mean: 7 is not right."
+
+
+def test_a_mistake_in_one_part_is_seen_beside_a_fault_in_another():
+    names, mistakes = ("your bias", "your variance"), {"This is the deviation.": (..., 2)}
+    assert failure_of((9, 2), (1, 4), names, mistakes) == "This is the deviation."
+    assert failure_of((1, 3), (1, 4), names, mistakes) == "your variance: 3 is not right."
+
+
+def test_an_unknown_mistake_shows_the_arguments_as_they_were_given_and_the_result():
+    def spread(x, ddof):
+        x -= 1
+        return x.sum()
+
+    result = checks.call(spread, np.array([3, 5]), ddof=1)
+    assert failure_of(result, 2, "your spread").splitlines() == [
+        "your spread: 6 is not right.",
+        "We called spread with",
+        "    x = [3 5]",
+        "    ddof = 1",
+        "and it returned",
+        "    6",
+    ]
+    assert "We called" not in failure_of(result, 2, "another answer")
+
+
+def test_single_precision_and_an_optimiser_are_close_enough_but_a_small_value_is_not_zero():
+    exact = np.array([1 / 3, 0, -7.1])
+    checks.close(exact.astype(np.float32) + np.float32(1e-7), exact, "x")
+    checks.close(exact + 1e-5, exact, "x")
+    assert "1 of 3 wrong" in failure_of(exact + [1e-3, 0, 0], exact, "x")
+    assert "not right" in failure_of(0, 1e-7, "x")
+
+
+def test_a_formula_may_use_a_distribution_but_not_an_optimiser():
+    assert checks.formula(lambda z: stats.norm.cdf(z), 0) == 0.5
+    with pytest.raises(checks.LibraryCalled, match="scipy.optimize.*Derive a formula"):
+        checks.formula(lambda: optimize.minimize_scalar(abs).x)
+
+
+def test_importing_a_module_is_not_calling_it(tmp_path, monkeypatch):
+    (tmp_path / "a_solver.py").write_text("def solve(): return 1\nREADY = solve()\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    with checks.own_work("a_solver"):
+        import a_solver
+    with pytest.raises(checks.LibraryCalled), checks.own_work("a_solver"):
+        a_solver.solve()
+
+
+@pytest.mark.parametrize(
+    ("answer", "verdict"),
+    [
+        (lambda: None, "Your turn"),
+        (lambda: (..., ...), "Your turn"),
+        (lambda: (1, 3), "Not yet. This is the sum."),
+        (lambda: (1, 2), "✓"),
+    ],
+)
+def test_an_exercise_prints_its_verdict_and_raises_nothing(answer, verdict, capsys):
+    with checks.your_turn():
+        checks.close(checks.call(answer), (1, 2), "yours", {"This is the sum.": (..., 3)})
+    assert capsys.readouterr().out.startswith(verdict)
+
+
+def test_an_exercise_does_not_hide_an_error_in_the_readers_code():
+    with pytest.raises(ZeroDivisionError), checks.your_turn():
+        checks.call(lambda: 1 / 0)
