@@ -62,7 +62,7 @@ def test_the_explorer_opens_on_the_authors_points():
     for k, training_error, risk in zip(KS, TRAINING_ERRORS, RISKS, strict=True):
         explorer.controls["k"].value = k
         assert explorer.readout["training error"] == training_error
-        assert explorer.readout["test error"] == pytest.approx(risk, abs=2e-3)
+        assert explorer.readout["k-NN risk"] == pytest.approx(risk, abs=2e-3)
 
 
 def test_twos_against_threes():

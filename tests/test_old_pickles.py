@@ -1,6 +1,5 @@
 """What commit d7328b9 pickled still opens, and gives the numbers that it gave then."""
 
-import dataclasses
 import pickle
 from pathlib import Path
 
@@ -33,5 +32,5 @@ def test_populations_and_results(stored):
     assert mixture.bayes_risk() == pytest.approx(stored["bayes risk"])
     now = esl.bias_variance(esl.KNNRegressor(3), line, 20, [[0.2], [0.9]], 30)
     then = stored["decomposition"]
-    assert np.array(dataclasses.astuple(now)) == pytest.approx(np.array(dataclasses.astuple(then)))
+    assert np.array([then.mean, then.epe]) == pytest.approx(np.array([now.mean, now.epe]))
     assert "at the given points" in repr(then)

@@ -7,7 +7,6 @@ control is swept alone, and a pointer's two are swept together. player.js plays 
 import json
 from base64 import b64encode
 from collections.abc import Iterable
-from contextlib import ExitStack, suppress
 from io import BytesIO
 from itertools import count, product
 from pathlib import Path
@@ -67,7 +66,7 @@ class _Recorder:
         self.explorer, self.folder, self.first = explorer, folder, snapshot(explorer)
         self.names = [control["name"] for control in self.first["controls"]]
         self.start = self._values(self.first)
-        self.sample = 1
+        self.sample, self.seed = 1, explorer.seed
         self.frames: list[dict[str, Any]] = []
         self.readouts: list[list[str]] = []  # the distinct lists of labels
         self.taken: dict[tuple[Values, int], int | None] = {}
@@ -80,8 +79,8 @@ class _Recorder:
         axes = self._pointer_controls()
         starts = [(anchor, [index]) for index in range(len(controls)) for anchor in anchors]
         if axes:
-            apart = {tuple(np.delete(anchor, axes)): anchor for anchor in anchors}
-            starts += [(anchor, sorted(axes)) for anchor in [*apart.values()][:_MOST_GRIDS]]
+            distinct = {tuple(np.delete(anchor, axes)): anchor for anchor in anchors}
+            starts += [(anchor, sorted(axes)) for anchor in [*distinct.values()][:_MOST_GRIDS]]
         paths = [(moves, _path(anchor, moves, controls)) for anchor, moves in starts]
         # The first control changes most often: an explorer keeps the slow work of the later ones.
         for values in sorted({one for _, path in paths for one in path}, key=lambda one: one[::-1]):
@@ -105,14 +104,11 @@ class _Recorder:
         }
 
     def put_back(self) -> None:
-        """Leave the explorer as it was, for later cells. Its own cell may have drawn samples."""
+        """Leave the explorer as it was, for later cells."""
         self.explorer.reset()
+        if self.seed is not None:
+            self.explorer.seed = self.seed
         self._move(self.start)
-        for _ in range(100 if self.first["samples"] else 0):
-            now = snapshot(self.explorer)
-            if all(now[part] == self.first[part] for part in ("png", "readout")):
-                return
-            self.explorer.new_sample()
 
     def _visit(self, settings: list[dict[str, Any]]) -> dict[Values, dict[str, Any]]:
         """What the explorer shows at its start and at each setting."""
@@ -180,21 +176,8 @@ class _Recorder:
         return self.taken[values, self.sample]
 
     def _move(self, values: Values) -> dict[str, Any]:
-        widgets = [self.explorer.controls[name] for name in self.names]
-        traits = ["index" if "options" in one else "value" for one in self.first["controls"]]
-        # First all together, to draw once. Then each alone, in case a limit has made room for it.
-        # The explorer keeps an error for as long as it lasts.
-        with suppress(Exception), ExitStack() as together:
-            for widget, trait, value in reversed([*zip(widgets, traits, values, strict=True)]):
-                together.enter_context(widget.hold_trait_notifications())
-                setattr(widget, trait, value)
-        for widget, trait, value in zip(widgets, traits, values, strict=True):
-            with suppress(Exception):
-                setattr(widget, trait, value)
-        view = snapshot(self.explorer)
-        if view["error"]:
-            raise ValueError(view["error"])
-        return view
+        self.explorer.move(dict(zip(self.names, values, strict=True)))
+        return snapshot(self.explorer)
 
     def _keep(self, view: dict[str, Any]) -> int:
         index, labels = len(self.frames), [label for label, _ in view["readout"]]

@@ -24,16 +24,36 @@ def bias_variance(
     model: Any,
     pop: RegressionPopulation,
     n: int = 100,
-    at: ArrayLike | str | None = None,
+    at: ArrayLike | str = "everywhere",
     repeats: int = 200,
     rng: Rng = 0,
     n_jobs: int | None = None,
 ) -> Decomposition:
-    """Decompose the squared test error of a scikit-learn regressor at each row of `at`.
+    """Split a regressor's expected squared error into noise, squared bias and variance.
 
-    `at` defaults to the centre of the inputs, where a model can look much better than it is.
-    With at="everywhere", each field has one entry: its average over 2,000 random draws of X.
-    Every repeat draws new inputs and new noise. The numbers are the same for any `n_jobs`.
+    Fit it to many training sets, and look at its predictions at the test points:
+
+    >>> pop, at, rng = RegressionPopulation(np.ravel), [[0.5]], np.random.default_rng(1)
+    >>> model = KNNRegressor(k=15)
+    >>> fits = np.array([model.fit(*pop.sample(20, rng)).predict(at) for _ in range(200)])
+    >>> variance = fits.var(axis=0, ddof=1)
+    >>> bias2 = (fits.mean(axis=0) - pop.truth(at)) ** 2 - variance / len(fits)
+
+    This function does the same with training sets of its own, so the two agree to within their
+    Monte Carlo error:
+
+    >>> parts = bias_variance(model, pop, n=20, at=at, repeats=200)
+    >>> print(abs(parts.bias2 - bias2) < 4 * np.sqrt(2) * parts.bias2_se)
+    [ True]
+    >>> print(abs(parts.variance - variance) < 4 * np.sqrt(2) * parts.variance_se)
+    [ True]
+
+    The mean of the fits is itself noisy, which adds variance / repeats to its squared distance from
+    the truth. Taking that off makes `bias2` right on average, so a true 0 comes out on either side
+    of 0.
+
+    `at` is "everywhere" (the average over 2,000 random draws of X), "centre", or rows of X.
+    The numbers are the same for any `n_jobs`.
     """
     return _decompose(partial(_refit, model), 1, pop, n, at, repeats, rng, n_jobs)
 
@@ -42,14 +62,14 @@ def bias_variance_path(
     ks: ArrayLike,
     pop: RegressionPopulation,
     n: int = 100,
-    at: ArrayLike | str | None = None,
+    at: ArrayLike | str = "everywhere",
     repeats: int = 200,
     rng: Rng = 0,
     n_jobs: int | None = None,
 ) -> Decomposition:
     """`bias_variance` of k-NN for every k in `ks`, all on the same training sets.
 
-    Each field has shape (len(ks), len(at)).
+    Each field has a row for each k.
     """
     counts = neighbour_counts(ks, count("n", n))
     return _decompose(partial(_knn_path, counts), len(counts), pop, n, at, repeats, rng, n_jobs)
@@ -68,7 +88,7 @@ def _decompose(
     fits: int,
     pop: RegressionPopulation,
     n: int,
-    at: ArrayLike | str | None,
+    at: ArrayLike | str,
     repeats: int,
     rng: Rng,
     n_jobs: int | None,
@@ -76,7 +96,7 @@ def _decompose(
     if not isinstance(pop, RegressionPopulation):
         raise TypeError(f"pop must be a RegressionPopulation; got a {type(pop).__name__}.")
     repeats, seed = count("repeats", repeats, least=2), np.random.default_rng(rng).integers(2**63)
-    (queries, where), everywhere = _test_points(pop, at, seed), isinstance(at, str)
+    (queries, where), everywhere = _test_points(pop, at, seed), _is(at, "everywhere")
     kept = 6 * _BATCHES if everywhere else 20
     fits_in_memory("The decomposition at every test point", kept * fits * len(queries))
     truth, noise = pop.truth(queries), noise_variance(pop, queries)
@@ -93,20 +113,25 @@ def _decompose(
     return at_each_point(np.asarray(sum(sums)) / repeats, origin, truth, noise, repeats, where)
 
 
+def _is(at: Any, word: str) -> bool:
+    return isinstance(at, str) and at == word
+
+
 def _test_points(pop: RegressionPopulation, at: Any, seed: Any) -> tuple[Array, str]:
     """The points, and words for them."""
-    if isinstance(at, str):
-        if at != "everywhere":
-            raise ValueError(f'at must be "everywhere", or one row for each point; got {at!r}.')
+    if _is(at, "everywhere"):
         X, _ = pop.sample(_TEST_POINTS, np.random.default_rng([seed, 0, 1]))
         return X, f"averaged over X ({_TEST_POINTS:,} random test points)"
-    queries = centre(pop) if at is None else points("at", at, pop.p)
-    if len(queries) > 1:
-        return queries, f"at each of {len(queries):,} given points"
-    x = np.array2string(queries[0], formatter={"all": "{:.3g}".format}, threshold=6)
-    if at is None:
-        return queries, f'at the centre only, x = {x} (at="everywhere" averages over X)'
-    return queries, f"at x = {x}"
+    if at is None or _is(at, "centre"):
+        return centre(pop), f"at the centre only, x = {_short(centre(pop)[0])}"
+    if isinstance(at, str):
+        raise ValueError(f'at must be "everywhere", "centre" or rows of X; got {at!r}.')
+    X = points("at", at, pop.p)
+    return X, f"at each of {len(X):,} given points" if len(X) > 1 else f"at x = {_short(X[0])}"
+
+
+def _short(x: Array) -> str:
+    return np.array2string(x, formatter={"all": "{:.3g}".format}, threshold=6)
 
 
 def _summed_in_batches(

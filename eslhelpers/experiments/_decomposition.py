@@ -11,9 +11,8 @@ from .._validation import Array
 class Decomposition:
     """epe = noise + bias2 + variance, with Monte Carlo standard errors. `where` says at which x.
 
-    `mean` is the average prediction. `bias2` is its squared distance from the truth, which on
-    average overstates the true squared bias by variance / repeats; `variance` divides by
-    `repeats` and understates by as much, so `epe` is unbiased. At a point, `noise` is exact.
+    `mean` is the average prediction. The parts are unbiased estimates, so where the true squared
+    bias is near 0, `bias2` may dip below 0. At a point, `noise` is exact.
     """
 
     noise: Array
@@ -43,6 +42,14 @@ class Decomposition:
         return "\n".join(lines)
 
 
+def unbiased(squared_gap: Array, spread: Array, repeats: int) -> tuple[Array, Array]:
+    """Bias² and variance, from the mean fit's squared gap to the truth and the fits' mean squared
+    distance from that mean. On average the first is too large by as much as the second is small.
+    """
+    variance_of_the_mean = spread / max(repeats - 1, 1)
+    return squared_gap - variance_of_the_mean, spread + variance_of_the_mean
+
+
 def at_each_point(
     moments: Array, origin: Array, truth: Array, noise: Array, repeats: int, where: str
 ) -> Decomposition:
@@ -57,11 +64,12 @@ def at_each_point(
     def standard_error(spread: Array) -> Array:
         return np.sqrt(np.maximum(spread, 0) / (repeats - 1))
 
+    bias2, unbiased_variance = unbiased(bias**2, variance, repeats)
     return Decomposition(
         noise=noise + np.zeros_like(mean),
-        bias2=bias**2,
-        variance=variance,
-        epe=noise + bias**2 + variance,
+        bias2=bias2,
+        variance=unbiased_variance,
+        epe=noise + bias2 + unbiased_variance,
         mean=mean,
         noise_se=np.zeros_like(mean),
         # The second term is what remains when the bias is zero.
@@ -85,11 +93,12 @@ def averaged(
     # To first order, each batch of training sets moves the averages by this much.
     d1, d2 = np.swapaxes(sums - np.multiply.outer(sizes, means), 0, 1) / repeats
     in_bias2, in_variance = (2 * bias * d1).mean(axis=-1), (d2 - 2 * m1 * d1).mean(axis=-1)
+    bias2, variance = unbiased(bias**2, variance, repeats)
     parts = {
         "noise": (noise + np.zeros_like(bias), 0 * in_bias2),
-        "bias2": (bias**2, in_bias2),
+        "bias2": (bias2, in_bias2),
         "variance": (variance, in_variance),
-        "epe": (noise + bias**2 + variance, in_bias2 + in_variance),
+        "epe": (noise + bias2 + variance, in_bias2 + in_variance),
     }
     result = {"mean": (origin + m1).mean(axis=-1, keepdims=True)}
     for name, (values, moves) in parts.items():

@@ -9,6 +9,7 @@ import numpy as np
 from .._validation import Array
 from ..models import seeded_copy
 from ..populations import RegressionPopulation, centre, noise_variance, quadrature
+from ._decomposition import unbiased
 from .mixture import GrowingSample
 
 REPEATS, SHOWN = 100, 12
@@ -81,7 +82,7 @@ class ClassifierTrial:
             raise ValueError("it predicts numbers that are not classes. Pass a classifier.")
         fitted, at_nodes, on_grid = np.split(said.astype(np.uint8), [n, n + _NODES])
         risk = self.bayes_risk + self._regret[np.arange(_NODES), at_nodes].mean()
-        yield Outcome({"training error": np.mean(fitted != y), "test error": risk}, on_grid)
+        yield Outcome({"training error": np.mean(fitted != y), "risk": risk}, on_grid)
 
 
 class RegressorTrial:
@@ -112,7 +113,8 @@ class RegressorTrial:
             fits[done - 1], gap = fit, fit - mean
             mean = mean + gap / done
             squares += (gap * (fit - mean))[:size]
-            bias2, variance = np.mean((mean[:size] - self._truth) ** 2), squares.mean() / done
+            squared_gap = np.mean((mean[:size] - self._truth) ** 2)
+            bias2, variance = unbiased(squared_gap, squares.mean() / done, done)
             numbers = {"noise σ²": self.noise, "bias²": bias2, "variance": variance}
             picture = fits[: min(done, SHOWN), size:].copy(), mean[size:]
             yield Outcome(numbers | {"expected test error": sum(numbers.values())}, picture)

@@ -54,7 +54,7 @@ class KernelFit:
         return np.polyval(np.polyfit(self.x - x0, self.y, self.model.degree, w=roots), at - x0)
 
 
-def with_freedom(method: str, df: float, x: Array) -> tuple[Any, float]:
+def smoother_with_df(method: str, df: float, x: Array) -> tuple[Any, float]:
     """The smoother whose degrees of freedom on these inputs are nearest `df`, and what they are."""
     n, X = len(x), x[:, None]
     if method == "k-NN":
@@ -91,14 +91,22 @@ def cube_sample(p: int, n: int, truth: str, seed: int) -> tuple[Array, Array, Ar
 
 
 class AdditiveRace:
-    """Additive cubic splines, k-NN with the best of KS, and a constant, at new points."""
+    """The `errors` of additive cubic splines, of k-NN with the best of KS, and of a constant.
+
+    `components` has the spline fitted to each input, on GRID and with mean 0. `best_component` is
+    E(Y given one input), which is the same for every input.
+    """
 
     def __init__(self, p: int, n: int, truth: str, seed: int) -> None:
         X, y, X_new = cube_sample(p, n, truth, seed)
-        self.truth = TRUTHS[truth](X_new)
-        self.additive = LeastSquares().fit(_spline_basis(X), y).predict(_spline_basis(X_new))
+        f, splines = TRUTHS[truth], LeastSquares().fit(_spline_basis(X), y)
+        # The basis has p columns of each of its functions, one for each input.
+        curves = splines.coef_.reshape(-1, p).T @ _spline_basis(GRID[:, None]).T
+        self.components = curves - curves.mean(axis=1, keepdims=True)
+        # Each term that holds another input is odd in it, so setting that to 0 averages it out.
+        self.best_component = f(np.outer(GRID, np.eye(p)[0]))
+
         path = KNNRegressor().fit(X, y).predict_path(X_new, KS)
-        best = np.mean((path - self.truth) ** 2, axis=1).argmin()
-        self.k, self.knn = KS[best], path[best]
-        fits = self.additive, self.knn, y.mean()
-        self.errors = [float(np.mean((fit - self.truth) ** 2)) for fit in fits]
+        best = np.mean((path - f(X_new)) ** 2, axis=1).argmin()
+        fits = splines.predict(_spline_basis(X_new)), path[best], y.mean()
+        self.k, self.errors = KS[best], [float(np.mean((fit - f(X_new)) ** 2)) for fit in fits]

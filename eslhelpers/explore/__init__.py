@@ -5,7 +5,7 @@ from collections.abc import Callable
 from ._bayes import bayes_rule, plug_in
 from ._by_hand import influence, neighbors, sketch
 from ._curse import curse, nearest_distance, neighborhood, structure
-from ._engine import Explorer, choice, slider, snapshot  # noqa: F401  snapshot is for the site
+from ._engine import Explorer, choice, slider, snapshot
 from ._epe import conditional_mean, empirical_risk, loss
 from ._least_squares_vs_knn import consistency, decision_boundary, knn_regression
 from ._likelihood import likelihood
@@ -42,4 +42,4 @@ _IN_COURSE_ORDER: list[Callable[..., Explorer]] = [
 ]
 ALL = {explorer.__name__: explorer for explorer in _IN_COURSE_ORDER}
 
-__all__ = ["ALL", "Explorer", "choice", "classifier", "regressor", "slider", *ALL]
+__all__ = ["ALL", "Explorer", "choice", "classifier", "regressor", "slider", "snapshot", *ALL]

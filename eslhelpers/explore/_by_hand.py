@@ -69,8 +69,8 @@ def neighbors(k: int = 15, x1: float = 0.0, x2: float = 0.0) -> Explorer:
     )
 
 
-def influence(k: int = 5, x: float = 0.5, y: float = 0.9, seed: int = 0) -> Explorer:
-    """Drag one of 30 training points away from (0.5, 0.9), and see how far each fit follows."""
+def influence(k: int = 5, x: float = 0.5, y: float = -1.5, seed: int = 0) -> Explorer:
+    """One of 30 training points has left (0.5, 0.9). Drag it, and see how far each fit follows."""
     home = 0.5, 0.9
     sample = lru_cache(maxsize=1)(lambda seed: OnePointMoved(29, seed, home))
     before: Style = {"color": "#BBBBBB", "linewidth": 1.5}

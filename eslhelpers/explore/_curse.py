@@ -192,8 +192,8 @@ def structure(p: int | None = None, n: int = 500, truth: str = "linear", seed: i
         right.axhline(1, **{**plots.TRUTH, "linewidth": 1.2}, zorder=1)
         mark(right, p, knn[p - 1], line[p - 1])
         return {
-            "1-NN EPE": knn[p - 1],
-            "least squares EPE": line[p - 1],
+            "1-NN error at 0": knn[p - 1],
+            "least squares error at 0": line[p - 1],
             "ratio": knn[p - 1] / line[p - 1],
             "noise σ²": 1.0,
         }
@@ -211,5 +211,4 @@ def structure(p: int | None = None, n: int = 500, truth: str = "linear", seed: i
         panels=2,
         limits={"p": top_p},
         seed=seed,
-        _labels={f"{name} EPE": f"{name} error at 0" for name in ("1-NN", "least squares")},
     )

@@ -129,8 +129,7 @@ def decision_boundary(
 
     By default it opens on the course's 200 points; a larger n or a new sample draws from their
     population. Pass `X` (two columns) and `y` to see your own table, with cross-validated error.
-    Pass their two-class `population` too, and the true risk is shown, good to 0.001. The readout
-    calls it "test error".
+    Pass their two-class `population` too, and the true risk is shown, good to 0.001.
     """
     if X is None and y is None and population is None:
         X, y, population = load_mixture()
@@ -163,14 +162,14 @@ def _mixture_boundary(fits: MixtureFits, k: int | None, n: int | None, seed: int
         right.plot(n / ks, training, **plots.TRAINING)
         right.plot(n / ks, risk, **plots.TEST)
         right.plot(3, line_risk, **line)
-        return {"least squares test error": line_risk}
+        return {"least squares risk": line_risk}
 
     def here(left: Axes, right: Axes, k: int, n: int, seed: int) -> Readout:
         (training,), (risk,), (lead,) = fits.knn(np.array([k]))
         plots.regions(left, fits.grid, np.column_stack([np.zeros_like(lead), lead]))
         plots.classes(left, fits.X, fits.y)
         mark(right, n / k, training, risk)
-        return {"training error": training, "test error": risk}
+        return {"training error": training, "k-NN risk": risk}
 
     return Explorer(
         "Left: two classes of points, the regions that k-NN gives each, and the Bayes boundary. "
@@ -180,5 +179,4 @@ def _mixture_boundary(fits: MixtureFits, k: int | None, n: int | None, seed: int
         panels=2,
         limits=K_FOLLOWS_N,
         seed=seed,
-        _labels={"test error": "k-NN risk", "least squares test error": "least squares risk"},
     )

@@ -18,8 +18,12 @@ from ..experiments.likelihood import (
 from ._engine import Explorer, Readout, choice, slider
 from ._shared import draw_points, sticks
 
+_TYPICAL_SEED = 150  # under each noise, the two peaks are about as far apart as they usually are
 
-def likelihood(slope: float = 0.2, noise: str = "Gaussian", n: int = 30, seed: int = 0) -> Explorer:
+
+def likelihood(
+    slope: float = 0.2, noise: str = "Gaussian", n: int = 30, seed: int = _TYPICAL_SEED
+) -> Explorer:
     """A line through the origin, beside its slope's Gaussian and Laplace log-likelihoods."""
     slopes, ends, top = np.linspace(-1, 3, 401), np.array([-1, 1]), 3
     yours: Style = {"color": plots.GREEN, "linewidth": 2.5}

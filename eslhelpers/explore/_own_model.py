@@ -55,7 +55,7 @@ def classifier(
     grid = plots.grid(samples.first(MAX_N, 0)[0], _SIDE, margin=0.02)
     trial = ClassifierTrial(samples, grid)
     classes = class_keys([f"class {code}" for code in range(len(population.priors))])
-    curves = {"test error": ("risk", plots.TEST), "training error": ("training", plots.TRAINING)}
+    curves = {"risk": ("risk", plots.TEST), "training error": ("training", plots.TRAINING)}
 
     def frame(left: Axes, right: Axes) -> Readout:
         plane_frame(left, grid)
@@ -79,7 +79,6 @@ def classifier(
         frame,
         picture,
         seed,
-        _labels={"test error": "risk"},
     )
 
 

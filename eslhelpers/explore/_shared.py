@@ -53,12 +53,10 @@ def draw_points(ax: Axes, x: Array, y: Array) -> None:
     ax.plot(x, y, **{**plots.DATA, "markersize": size}, alpha=0.7, zorder=1, label="sample")
 
 
-def draw_fits(ax: Axes, x: Array, fits: Array) -> None:
-    """Many faint curves, a row of `fits` each. As one line they are drawn several times faster."""
-    gaps = np.full((len(fits), 1), np.nan)
-    ax.plot(
-        np.tile([*x, np.nan], len(fits)), np.hstack([fits, gaps]).ravel(), **ONE_FIT, label="fits"
-    )
+def draw_fits(ax: Axes, x: Array, fits: Array, style: Style = ONE_FIT) -> None:
+    """Many curves, a row of `fits` each. As one line they are drawn several times faster."""
+    heights = np.hstack([fits, np.full((len(fits), 1), np.nan)])
+    ax.plot(np.tile([*x, np.nan], len(fits)), heights.ravel(), **style, label="fits")
 
 
 def draw_band(ax: Axes, x: Array, error: Array, standard_error: Array) -> None:

@@ -12,7 +12,7 @@ from ..experiments import smoothing
 from ..experiments.smoothing import GRID
 from ..experiments.wave import wave, wave_sample
 from ._engine import Explorer, Readout, choice, slider
-from ._shared import draw_points, draw_wave, sticks, wave_frame
+from ._shared import draw_fits, draw_points, draw_wave, sticks, wave_frame
 
 _FIT: Style = {"color": plots.BLUE, "linewidth": 2.5}
 
@@ -23,10 +23,11 @@ def _weights_frame(ax: Axes, ylabel: str, ylim: tuple[float, float]) -> None:
     ax.axhline(0, color=plots.GREY, linewidth=1)
 
 
-def _off_the_top(ax: Axes, x: Array, heights: Array) -> None:
-    top = ax.get_ylim()[1]
-    if (beyond := heights > top).any():
-        ax.plot(x[beyond], np.full(beyond.sum(), top), "k^", clip_on=False)
+def _off_the_chart(ax: Axes, x: Array, heights: Array) -> None:
+    bottom, top = ax.get_ylim()
+    for beyond, edge, arrowhead in [(heights > top, top, "k^"), (heights < bottom, bottom, "kv")]:
+        if beyond.any():
+            ax.plot(x[beyond], np.full(beyond.sum(), edge), arrowhead, clip_on=False)
 
 
 def kernel(bandwidth: float = 0.15, degree: int = 0, x0: float = 0.4, seed: int = 0) -> Explorer:
@@ -41,7 +42,7 @@ def kernel(bandwidth: float = 0.15, degree: int = 0, x0: float = 0.4, seed: int 
         wave_frame(left, {"fit": _FIT, "fitted at x₀": local})
         left.set_xlim(-1.05, 1.05)
         draw_wave(left)
-        _weights_frame(right, "weight", (-0.1, 0.3))
+        _weights_frame(right, "weight ÷ largest weight", (-0.35, 1.05))
         plots.legend(right, {"weight of each y in the estimate": {**local, "linewidth": 1.5}})
 
     def data(left: Axes, right: Axes, seed: int) -> None:
@@ -63,10 +64,12 @@ def kernel(bandwidth: float = 0.15, degree: int = 0, x0: float = 0.4, seed: int 
         estimate, bias, spread = one.parts(weights, x0)
         left.plot(near, one.local_fit(x0, near), **local, label="fitted at x₀")
         left.plot(x0, estimate, "o", color=plots.BLACK, markersize=10, markeredgecolor="white")
-        sticks(right, one.x, 0, weights, color=plots.RED, linewidth=1.5, label="weights")
-        _off_the_top(right, one.x, weights)
+        heights = weights / np.abs(weights).max()
+        sticks(right, one.x, 0, heights, color=plots.RED, linewidth=1.5, label="weights")
+        _off_the_chart(right, one.x, heights)
         right.axvline(x0, color=plots.BLACK, linewidth=1, linestyle=":")
-        return {"estimate": estimate, "truth": float(wave(x0)), "bias": bias, "sd": spread}
+        numbers = {"estimate": estimate, "truth": float(wave(x0)), "bias": bias, "sd": spread}
+        return numbers | {"largest weight": np.abs(weights).max()}
 
     return Explorer(
         "Left: a kernel fit to a sample around a sine curve, with the constant or line fitted at "
@@ -101,7 +104,7 @@ def smoothers(
     def draw(left: Axes, right: Axes, method: str, df: int, n: int, seed: int) -> Readout:
         x, y = wave_sample(n, seed)
         rows = np.array([x.argmin(), np.abs(x).argmin()])
-        model, freedom = smoothing.with_freedom(method, df, x)
+        model, freedom = smoothing.smoother_with_df(method, df, x)
         fit, *changes = smoothing.fit_and_pulls(model, x, y, rows)
         draw_points(left, x, y)
         left.plot(GRID, fit, **_FIT, label="fit")
@@ -127,30 +130,27 @@ def smoothers(
 
 def additive(p: int = 5, n: int = 500, truth: str = "sum", seed: int = 0) -> Explorer:
     """Additive splines against k-NN, on a truth that is additive and on one that is not."""
-    dots: dict[str, Style] = {
-        "additive": {"color": plots.PURPLE, "marker": "o", "linestyle": "", "mew": 0},
-        "k-NN": {"color": plots.GREEN, "marker": "x", "linestyle": ""},
-    }
+    component: Style = {"color": plots.PURPLE, "linewidth": 2}
 
     def frame(left: Axes, right: Axes) -> None:
-        plots.frame(left, "truth", "prediction", (-3, 3), (-3, 3))
-        plots.legend(left, dots)
-        left.axline((0, 0), slope=1, **plots.TRUTH)
+        plots.frame(left, "one input, xⱼ", "its component", (-1, 1), (-1.5, 1.5))
+        left.set_xticks([-1, -0.5, 0, 0.5, 1])
+        plots.legend(left, {"fitted, one for each input": component, "best possible": plots.TRUTH})
         plots.frame(right, "", "mean squared error", (-0.6, 2.6), (0, 1.5))
         right.set_xticks(range(3), ["additive", "best k-NN", "constant"])
 
     def draw(left: Axes, right: Axes, p: int, n: int, truth: str, seed: int) -> Readout:
         race = smoothing.AdditiveRace(p, n, truth, seed)
-        for name, fit in [("k-NN", race.knn), ("additive", race.additive)]:
-            left.plot(race.truth, fit, **dots[name], markersize=4, alpha=0.8, label=name)
+        draw_fits(left, GRID, race.components, component)
+        left.plot(GRID, race.best_component, **plots.TRUTH)
         right.bar(range(3), race.errors, 0.6, color=[plots.PURPLE, plots.GREEN, plots.GREY])
-        _off_the_top(right, np.arange(3), np.array(race.errors))
+        _off_the_chart(right, np.arange(3), np.array(race.errors))
         names = ["additive MSE", "k-NN MSE", "constant MSE"]
         return dict(zip(names, race.errors, strict=True)) | {"best k": race.k}
 
     return Explorer(
-        "Left: the predictions of additive splines and of k-NN at new points, against the truth. "
-        "Right: their mean squared errors and that of a constant, as bars.",
+        "Left: the curve that additive splines fit to each input, and the best possible curve. "
+        "Right: the mean squared errors of that model, of k-NN and of a constant, as bars.",
         {
             "p": slider("p (inputs)", p, 2, smoothing.MOST_INPUTS),
             "n": slider("n (points)", n, 100, 1000, 50),

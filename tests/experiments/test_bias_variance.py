@@ -28,6 +28,23 @@ def test_the_sample_mean_has_its_textbook_decomposition():
     assert np.all(np.abs(result.epe - 4 - [0, 2.25] - variance) < 4 * result.epe_se)
 
 
+def test_by_default_a_line_loses_to_1_nn_on_a_sine():
+    sine = esl.RegressionPopulation(lambda X: np.sin(2 * np.pi * X[:, 0]), noise_sd=0.1)
+    line = esl.bias_variance(esl.LeastSquares(), sine, repeats=20)
+    assert line.epe > 10 * esl.bias_variance_path([1], sine, repeats=20).epe
+    assert abs(line.bias2 - (1 / 2 - 3 / (4 * np.pi**2))) < 4 * line.bias2_se
+
+
+@pytest.mark.parametrize("at", ["everywhere", "centre"])
+def test_both_parts_are_unbiased_even_with_three_repeats(at, monkeypatch):
+    monkeypatch.setattr(_bias_variance, "_TEST_POINTS", 10)
+    flat = esl.RegressionPopulation(lambda X: 0 * X[:, 0])
+    runs = [esl.bias_variance_path([1], flat, 2, at, 3, seed) for seed in range(250)]
+    for name, truth in [("bias2", 0), ("variance", 1)]:
+        values = [getattr(run, name).item() for run in runs]
+        assert abs(np.mean(values) - truth) < 4 * np.std(values) / np.sqrt(len(runs)) < 1 / 3
+
+
 def test_standard_errors_match_the_spread_between_runs():
     runs = [esl.bias_variance_path([8], LINE, 10, [[0.9]], 50, seed) for seed in range(100)]
     for name in ["bias2", "variance", "epe"]:
@@ -39,7 +56,8 @@ def test_standard_errors_match_the_spread_between_runs():
 def test_everywhere_shows_what_shrinkage_costs_and_the_result_says_where_it_was_measured():
     plane = esl.RegressionPopulation(lambda X: 2 * X.sum(axis=1), p=5)
     centre, average = (
-        esl.bias_variance(DummyRegressor(), plane, at=at, repeats=60) for at in (None, "everywhere")
+        esl.bias_variance(DummyRegressor(), plane, at=at, repeats=60)
+        for at in ("centre", "everywhere")
     )
     assert fields(average).shape == (9, 1) and centre.epe < 1.2
     variance = (1 + 20 / 3) / 100
@@ -82,7 +100,7 @@ def test_any_n_jobs_gives_the_same_numbers_even_for_a_random_model():
 
 def test_a_huge_bias_does_not_swamp_a_small_variance():
     shifted = esl.RegressionPopulation(lambda X: 1e9 * (X[:, 0] == 0), noise_sd=1)
-    result = esl.bias_variance_path([4], shifted, n=4, repeats=400)
+    result = esl.bias_variance_path([4], shifted, n=4, at=[[0]], repeats=400)
     assert abs(result.variance - 1 / 4) < 4 * result.variance_se < 0.1
 
 

@@ -5,7 +5,7 @@ import pytest
 from scipy import optimize, stats
 
 from eslhelpers import explore
-from eslhelpers.experiments.likelihood import line_sample
+from eslhelpers.experiments.likelihood import likeliest_slopes, line_sample
 from tests.explore.picture import LEFT, RIGHT, Picture
 
 LAWS = {"Gaussian": stats.norm, "Laplace": stats.laplace}
@@ -45,3 +45,11 @@ def test_curves_and_readout(name, noise):
 def test_the_noise_has_its_law(noise, cdf):
     x, y = line_sample(noise, 50_000, seed=0)
     assert stats.kstest(y - x, cdf).pvalue > 0.001
+
+
+@pytest.mark.parametrize("noise", ["Gaussian", "Laplace", "outliers"])
+def test_it_opens_on_a_typical_sample(noise):
+    shown = explore.likelihood(noise=noise).readout
+    gaps = [np.ptp(likeliest_slopes(*line_sample(noise, 30, seed))) for seed in range(400)]
+    low, high = np.quantile(gaps, [0.2, 0.8])
+    assert low < abs(shown["Gaussian peak"] - shown["Laplace peak"]) < high

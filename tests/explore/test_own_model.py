@@ -33,7 +33,7 @@ def test_a_classifiers_curves_and_regions(population):
     training, risks = [1 - one.score(X, y) for one in trees], list(map(population.risk, trees))
     assert picture.curve(RIGHT, "training") == approx(np.array([[1, 2, 3], training]))
     assert picture.curve(RIGHT, "risk")[1] == approx(risks, abs=3e-3)
-    expected = {"training error": training[1], "test error": risks[1]}
+    expected = {"training error": training[1], "risk": risks[1]}
     assert explorer.readout == approx(expected | {"Bayes risk": population.bayes_risk()}, abs=3e-3)
     assert np.mean(picture.region(LEFT, "class 1", X) == (trees[1].predict(X) == 1)) > 0.95
 
@@ -105,7 +105,7 @@ def test_a_model_that_fails_at_one_value_says_so_there_and_works_at_the_next():
     assert "max_depth=0" in picture.axes[LEFT].texts[0].get_text()
     assert np.isnan(picture.curve(RIGHT, "risk")[1]).tolist() == [True, False, False]
     explorer.controls["max_depth"].value = 1
-    assert set(explorer.readout) == {"training error", "test error", "Bayes risk"}
+    assert set(explorer.readout) == {"training error", "risk", "Bayes risk"}
 
 
 @pytest.mark.parametrize(

@@ -98,8 +98,8 @@ def test_decision_boundary(k, n, drawn):
     assert np.bincount(y).tolist() == [n // 2, n // 2]
     assert readout["training error"] == np.mean(KNeighborsClassifier(k).fit(X, y).predict(X) != y)
     knn, line = esl.KNNClassifier(k).fit(X, y), esl.LeastSquaresClassifier().fit(X, y)
-    assert readout["test error"] == pytest.approx(population.risk(knn), abs=1e-3)
-    assert readout["least squares test error"] == pytest.approx(population.risk(line), abs=1e-3)
+    assert readout["k-NN risk"] == pytest.approx(population.risk(knn), abs=1e-3)
+    assert readout["least squares risk"] == pytest.approx(population.risk(line), abs=1e-3)
     assert readout["Bayes risk"] == pytest.approx(population.bayes_risk(), abs=3e-4)
 
 
@@ -208,8 +208,8 @@ def test_structure(p, n, truth):
         line.append(1 + (weights @ gaps) ** 2 + weights @ weights)
         knn.append(2 + gaps[np.linalg.norm(X, axis=1).argmin()] ** 2)
     readout = explore.structure(p, n, truth).readout
-    assert readout["1-NN EPE"] == pytest.approx(np.mean(knn), rel=1e-5)
-    assert readout["least squares EPE"] == pytest.approx(np.mean(line), rel=1e-4)
+    assert readout["1-NN error at 0"] == pytest.approx(np.mean(knn), rel=1e-5)
+    assert readout["least squares error at 0"] == pytest.approx(np.mean(line), rel=1e-4)
 
 
 @pytest.mark.parametrize(("k", "n"), K_AND_N)

@@ -9,7 +9,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import SplineTransformer
 
 from eslhelpers import explore
-from eslhelpers.experiments.smoothing import KS, cube_sample, with_freedom
+from eslhelpers.experiments.smoothing import KS, cube_sample, smoother_with_df
 from eslhelpers.experiments.wave import wave_sample
 from tests.explore.picture import LEFT, RIGHT, Picture
 
@@ -53,12 +53,13 @@ def test_kernel(degree, x0):
     assert fit == pytest.approx(kernel_weights(x, at, 0.1, degree) @ y)
     assert local == pytest.approx(np.polyval(local_polynomial(x, y, x0, 0.1, degree), near - x0))
     tops = curve(RIGHT, "weight of each y in the estimate")[:, 1::3]
-    assert tops == pytest.approx(np.array([x, weights]))
+    assert tops == pytest.approx(np.array([x, weights / weights.max()]))
     assert explorer.readout == pytest.approx(
         {
             "estimate": weights @ y,
             "truth": np.sin(4 * x0),
             "bias": weights @ np.sin(4 * x) - np.sin(4 * x0),
+            "largest weight": weights.max(),
             "sd": 0.5 * np.linalg.norm(weights),
             "degrees of freedom": np.trace(kernel_weights(x, x, 0.1, degree)),
             "EPE": epe(kernel_weights(x, FINE, 0.1, degree) @ y),
@@ -88,8 +89,10 @@ def test_smoothers(method, df):
 def test_every_sample_can_be_given_the_fewest_and_the_most_degrees_of_freedom(method):
     for seed in range(30):
         x, _ = wave_sample(50, seed)
-        assert with_freedom(method, 3, x)[1] == pytest.approx(3, rel=0.02)
-        assert with_freedom(method, 30, x)[1] == pytest.approx(25 if method == "k-NN" else 30, 0.02)
+        assert smoother_with_df(method, 3, x)[1] == pytest.approx(3, rel=0.02)
+        assert smoother_with_df(method, 30, x)[1] == pytest.approx(
+            25 if method == "k-NN" else 30, 0.02
+        )
 
 
 @pytest.mark.parametrize(
@@ -105,13 +108,21 @@ def test_additive(truth, f):
     knots = np.tile(np.linspace(-1, 1, 5)[:, None], 4)
     splines = make_pipeline(SplineTransformer(knots=knots, include_bias=False), LinearRegression())
     by_k = {k: KNeighborsRegressor(k).fit(X, y).predict(X_new) for k in KS}
-    best = min(KS, key=lambda k: np.mean((by_k[k] - f(X_new)) ** 2))
-    fits = {"additive": splines.fit(X, y).predict(X_new), "k-NN": by_k[best], "constant": y.mean()}
+    best_k = min(KS, key=lambda k: np.mean((by_k[k] - f(X_new)) ** 2))
+    fits = {
+        "additive": splines.fit(X, y).predict(X_new),
+        "k-NN": by_k[best_k],
+        "constant": y.mean(),
+    }
     errors = {f"{name} MSE": np.mean((fit - f(X_new)) ** 2) for name, fit in fits.items()}
 
     picture = Picture(explorer)
-    for name in ("additive", "k-NN"):
-        assert picture.curve(LEFT, name) == pytest.approx(np.array([f(X_new), fits[name]]))
+    at, best = picture.curve(LEFT, "best possible")
+    assert best == pytest.approx(np.sin(np.pi * at) / np.sqrt(2) * (truth == "sum"))
+    drawn = picture.curve(LEFT, "fitted, one for each input")[1].reshape(4, -1)[:, :-1]
+    for component, direction in zip(drawn, np.eye(4), strict=True):
+        along = splines.predict(np.outer(at, direction))
+        assert component == pytest.approx(along - along.mean())
     bars = dict(zip(["additive", "best k-NN", "constant"], errors.values(), strict=True))
     assert picture.bars(RIGHT) == pytest.approx(bars)
-    assert explorer.readout == pytest.approx(errors | {"best k": best})
+    assert explorer.readout == pytest.approx(errors | {"best k": best_k})

@@ -48,7 +48,7 @@ def test_the_risk_is_averaged_over_the_inputs_own_law():
     assert population.risk(constant(2)) == approx(4 + 9, abs=4 * 9 * np.sqrt(2 / 2**18))
     plane = esl.RegressionPopulation(lambda X: 2 * X.sum(axis=1), p=5)
     assert plane.risk(constant(0, 5)) == approx(1 + 20 / 3, abs=1e-3)
-    centre = esl.bias_variance(constant(0), population, repeats=2)
+    centre = esl.bias_variance(constant(0), population, at="centre", repeats=2)
     assert np.sqrt(centre.bias2) == approx(2, abs=4 * 3 * np.sqrt(np.pi / 2 / 2**14))
 
 

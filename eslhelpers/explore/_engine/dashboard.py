@@ -35,7 +35,6 @@ class Dashboard:
         self._limits, self._work = limits, work
         self.lock = threading.RLock()  # a slider's thread and a cell's may both move a control
         self.on_draw: Callable[[], None] = lambda: None
-        self.labels: Mapping[str, str] = {}  # what to call a readout's key on the page
         self.error: str | None = None
         self.moving = self._following = False
         self._unfinished: Iterator[bool] | None = None
@@ -95,7 +94,7 @@ class Dashboard:
 
     def shown(self) -> list[tuple[str, str]]:
         """The readout as text."""
-        return [(str(self.labels.get(key, key)), as_text(v)) for key, v in self.readout.items()]
+        return [(str(name), as_text(value)) for name, value in self.readout.items()]
 
     def close(self) -> None:
         with self.lock:

@@ -62,15 +62,13 @@ class Explorer:
         _state: Mapping[str, Any] | None = None,
         _work: Work | None = None,
         _cuts: Sequence[float] | None = None,
-        _labels: Mapping[str, str] | None = None,
     ) -> None:
         state = dict(_state or {})
         if any(arguments(layer, {"seed": seed}) for layer in layers):
             state["seed"] = count("seed", seed, least=0)
         canvas = Canvas(layers, panels)
         self._dashboard = Dashboard(dict(controls), canvas, limits or {}, state, _work)
-        self._dashboard.labels = _labels or {}
-        cuts = _cuts or [panel / panels for panel in range(panels + 1)]
+        self._cuts = cuts = _cuts or [panel / panels for panel in range(panels + 1)]
         # A reader's own layers may act on the values that they see, so they get no guessed ones.
         ours = all(str(layer.__module__).startswith("eslhelpers.") for layer in layers)
         self._view = View(self._dashboard, description, _pointer, cuts, ours and not _work)
@@ -95,6 +93,25 @@ class Explorer:
         self._dashboard.finish(only_readout=True)
         return dict(self._dashboard.readout)
 
+    @property
+    def seed(self) -> int | None:
+        """Which sample is shown, or None if the explorer draws no samples. It can be set."""
+        return self._dashboard.state.get("seed")
+
+    @seed.setter
+    def seed(self, seed: int) -> None:
+        if self.seed is None:
+            raise ValueError("This explorer draws no samples, so it has no seed.")
+        seed = count("seed", seed, least=0)
+        with self._dashboard.one_redraw():
+            self._dashboard.state["seed"] = seed
+
+    def move(self, places: Mapping[str, float]) -> None:
+        """Move several controls, and draw once. Give a slider's value, or a list's index."""
+        if unknown := places.keys() - self.controls.keys():
+            raise ValueError(f"No control is called {min(unknown)!r}: use {list(self.controls)}.")
+        self._dashboard.move(places)
+
     def figure(self) -> Figure:
         """The current picture, as a matplotlib figure of your own."""
         if not self._close.alive:
@@ -107,12 +124,26 @@ class Explorer:
         figure.set_label(self._description)
         return figure
 
-    def save(self, path: str | PathLike[str]) -> None:
-        """Write the current picture to a .pdf, .svg or .png file."""
+    def save(self, path: str | PathLike[str], panel: int | None = None) -> None:
+        """Write the picture to a .pdf, .svg or .png file. `panel=0` writes the left panel alone."""
         path = Path(path).expanduser()
         if path.suffix.lower() not in (".pdf", ".svg", ".png"):
             raise ValueError(f"The file's name must end in .pdf, .svg or .png; got {path.name!r}.")
-        self.figure().savefig(path, dpi=250)
+        figure = self.figure()
+        if panel is not None:
+            self._keep_only(figure, panel)
+        figure.savefig(path, dpi=250, bbox_inches=None if panel is None else "tight")
+
+    def _keep_only(self, figure: Figure, panel: int) -> None:
+        """The others are removed, because a cropped vector file would still hold them."""
+        panel, last = count("panel", panel, least=0), len(self._cuts) - 2
+        if panel > last:
+            raise ValueError(
+                f"panel must be from 0 to {last}, counting from the left; got {panel}."
+            )
+        for ax in figure.axes:
+            if not self._cuts[panel] <= ax.get_position().intervalx.mean() < self._cuts[panel + 1]:
+                ax.remove()
 
     def new_sample(self) -> None:
         """Press "New sample"."""
@@ -166,7 +197,7 @@ class Explorer:
 
 
 def snapshot(explorer: Explorer) -> dict[str, Any]:
-    """All that the view shows once any slow work is done, as plain data. For the course site."""
+    """All that the view shows once any slow work is done, as plain data."""
     explorer._dashboard.finish()
     stage = explorer._view.stage
     shown = {name: stage.frame[name] for name in ("values", "readout", "error")}

@@ -247,6 +247,33 @@ def test_save_writes_vectors_and_the_figure_is_a_copy(tmp_path):
     assert list(explorer.figure().axes[0].lines[0].get_ydata()) == [4, 4]
 
 
+def test_one_panel_is_saved_with_no_trace_of_the_other(tmp_path):
+    def frame(left, right):
+        left.set_title("question")
+        right.twinx().set_title("answer")
+
+    explorer = explore.Explorer("Two panels", {}, [frame], panels=2)
+    for panel, (kept, gone) in enumerate([("question", "answer"), ("answer", "question")]):
+        explorer.save(tmp_path / "a.svg", panel=panel)
+        text = (tmp_path / "a.svg").read_text(encoding="utf-8")
+        assert kept in text and gone not in text
+    explorer.save(tmp_path / "a.png", panel=0)
+    assert Image.open(tmp_path / "a.png").width < 0.55 * 9.6 * 250
+    with pytest.raises(ValueError, match="from 0 to 1"):
+        explorer.save(tmp_path / "a.png", panel=2)
+
+
+def test_a_program_moves_several_controls_at_once_and_goes_straight_to_a_seed():
+    explorer = small(calls := [])
+    explorer.move({"n": 2})
+    calls.clear()
+    explorer.move({"k": 8, "n": 9})
+    explorer.seed = 500
+    assert calls == ["sample", "fit"] * 2 and explorer.readout == {"seed": 500, "<ratio>": 1}
+    with pytest.raises(ValueError, match="No control is called 'p'"):
+        explorer.move({"p": 1})
+
+
 def test_a_picture_at_rest_is_as_sharp_as_the_screen_and_the_next_move_is_small_again():
     explorer = small()
     stage = explorer._view.stage
