@@ -15,6 +15,7 @@ from PIL import Image, ImageDraw
 from tools.lab import Notebook, chromium, open_notebook, run_script, serve
 
 SMALLEST_FIT = 0.85  # lecture mode shrinks a full slide; below this the back row cannot read it
+WRONG_OPTION = '<details class="option">'  # the clicker passes over it
 
 _ON_THE_WALL = """() => {
     const cells = [...document.querySelectorAll(".jp-Deck .jp-Cell")]
@@ -75,7 +76,8 @@ def _steps(cells: list[dict[str, Any]], slide: list[int]) -> Iterator[tuple[list
     answers = 0
     for count, index in enumerate(slide, 1):
         yield slide[:count], answers
-        for _ in range(cells[index]["source"].count("<details")):
+        source = cells[index]["source"]
+        for _ in range(source.count("<details") - source.count(WRONG_OPTION)):
             answers += 1
             yield slide[:count], answers
 

@@ -99,7 +99,7 @@ export class Lecture {
   }
 
   #closeAnswers() {
-    for (const fold of answersIn(this.notebook.widgets)) fold.open = false;
+    for (const fold of foldsIn(this.notebook.widgets)) fold.open = false;
   }
 
   // Scale the slide to the screen, and further down if it is too full. It is measured with its
@@ -127,5 +127,8 @@ export class Lecture {
 
 const SCROLLING_BOXES = ".cm-scroller, .jp-OutputArea-output, .jp-RenderedMarkdown, mjx-container";
 
-const answersIn = (cells) =>
+const foldsIn = (cells) =>
   cells.flatMap(({ node }) => [...node.querySelectorAll(".jp-RenderedMarkdown details")]);
+
+// Of a question's options, the clicker opens only the right one.
+const answersIn = (cells) => foldsIn(cells).filter((fold) => !fold.matches(".option:not(.right)"));

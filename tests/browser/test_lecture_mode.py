@@ -12,7 +12,14 @@ from tools.lab import PATIENCE_SECONDS, open_notebook, serve, wait_until
 PATIENCE = PATIENCE_SECONDS * 1000
 ANSWER = "<details><summary>Answer</summary>\n\nForty-two\n\n</details>"
 EXPLORER = "import eslhelpers as esl\n(explorer := esl.explore.curse())"
-FIGURE = "import matplotlib.pyplot as plt\nesl.plots.use_style()\nplt.plot([1, 2]);"
+FIGURE = """import matplotlib.pyplot as plt
+esl.plots.use_style()
+for _ in range(2):
+    plt.subplots(figsize=(5, 4))[1].plot([1, 2])"""
+OPTIONS = "\n\n".join(
+    f'<details class="{kind}"><summary>{letter}</summary>\n\nWhy {letter}\n\n</details>'
+    for letter, kind in zip("ABC", ["option", "option right", "option"], strict=True)
+)
 
 
 def cell(kind, source, new_cell=new_markdown_cell, **metadata):
@@ -29,7 +36,7 @@ CELLS = [
     cell("slide", EXPLORER, new_code_cell, tags=["core"], scrolled=True),
     cell("fragment", "Try this"),
     cell("slide", FIGURE, new_code_cell),
-    cell("slide", f"The last question\n\n{ANSWER}", tags=["core"]),
+    cell("slide", f"The last question\n\n{OPTIONS}", tags=["core"]),
     cell("notes", "A last note"),
 ]
 
@@ -105,6 +112,29 @@ def test_an_answer_is_closed_on_the_next_visit(lesson):
     expect(lesson.page.locator("details[open]")).to_have_count(0, timeout=PATIENCE)
 
 
+def test_the_clicker_reveals_only_the_right_option(lesson):
+    present(lesson, start=8)
+    options, opened = (lesson.page.locator(f"details.option{state}") for state in ("", "[open]"))
+    look = "one => ['color', 'background', 'border'].map(name => getComputedStyle(one)[name])"
+    assert len({tuple(option.evaluate(look)) for option in options.all()}) == 1
+    assert opened.count() == 0
+    press(lesson, "PageDown")
+    assert [text.split() for text in opened.all_inner_texts()] == [["B", "Why", "B"]]
+    options.first.locator("summary").click()
+    assert opened.count() == 2
+    press(lesson, "PageUp", "PageUp")
+    assert opened.count() == 0
+
+
+def test_a_cells_pictures_stand_side_by_side(lesson):
+    present(lesson, start=7)
+    first, second = (
+        one.bounding_box() for one in lesson.page.locator(".jp-Deck img:visible").all()
+    )
+    assert first["y"] == second["y"]
+    assert first["x"] + first["width"] <= second["x"]
+
+
 @pytest.mark.parametrize("kind", CONTROLS)
 def test_a_touched_control_hides_nothing_and_ignores_the_clicker(lesson, kind):
     present(lesson, start=6)
@@ -173,7 +203,7 @@ def test_a_slide_looks_the_same_on_any_screen_and_stays_sharp(lesson):
         assert sizes == pytest.approx([width / 64] * 3, rel=0.1)
         assert min(sizes) == sizes[0]
         for key in ("PageDown", "PageUp"):
-            picture = page.locator(".jp-deck-mod-visible img:visible")
+            picture = page.locator(".jp-deck-mod-visible img:visible").first
             page.wait_for_function(
                 "image => image.naturalWidth >= 0.93 * image.getBoundingClientRect().width",
                 arg=picture.element_handle(),
