@@ -1,15 +1,14 @@
 """Checks for exercises and homework: they say what is wrong, and never show the expected values."""
 
 import inspect
-import sys
-import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from numbers import Real
-from types import FrameType
 from typing import Any
 
 import numpy as np
+
+from ._watch import watch_for
 
 __all__ = [
     "CheckFailed",
@@ -24,7 +23,10 @@ __all__ = [
     "your_turn",
 ]
 
-_NUMERICAL_TOOLS = ("scipy.optimize", "scipy.integrate", "sklearn", "eslhelpers.models")
+_NUMERICAL_TOOLS = (
+    *("scipy.optimize", "scipy.integrate", "sklearn", "eslhelpers.models"),
+    *(np.linspace, np.arange),
+)
 
 # What `call` last returned, with its arguments as text, until `close` has used it.
 _last_call: list[tuple[Any, str]] = []
@@ -80,12 +82,12 @@ def call(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
 
 
 def formula(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
-    """Like `call`, for a derivation: no optimiser, integrator or estimator may do the work."""
-    try:
-        with own_work(*_NUMERICAL_TOOLS):
-            return call(function, *args, **kwargs)
-    except LibraryCalled as used:
-        raise LibraryCalled(f"{used} Derive a formula on paper, and return that.") from None
+    """Like `call`, for a derivation: no optimiser, integrator, estimator or grid may be used."""
+    with watch_for(_NUMERICAL_TOOLS) as called:
+        result = call(function, *args, **kwargs)
+    if called:
+        raise LibraryCalled(f"Your answer calls {called[0]}; the problem asks for a formula.")
+    return result
 
 
 def close(
@@ -167,49 +169,10 @@ def own_work(*forbidden: Any) -> Iterator[None]:
     A module may be given by its name. Calls made through another library count too, and so do
     instances of subclasses.
     """
-    items = [item.__name__ if inspect.ismodule(item) else item for item in forbidden]
-    modules = [item for item in items if isinstance(item, str)]
-    classes = tuple(item for item in items if inspect.isclass(item))
-    functions = {_code_of(f): f.__name__ for f in items if not isinstance(f, str | type)}
-    called: list[str] = []
-
-    def forbidden_name(frame: FrameType) -> str | None:
-        code, module = frame.f_code, frame.f_globals.get("__name__")
-        if code in functions:
-            return functions[code]
-        if classes and code.co_varnames[:1] == ("self",):
-            owner = type(frame.f_locals.get("self"))
-            if issubclass(owner, classes):
-                return owner.__name__
-        return next((name for name in modules if f"{module}.".startswith(f"{name}.")), None)
-
-    # Watching frames finds a function however it was imported; patching its name would not.
-    def watch(frame: FrameType, event: str, _: object) -> None:
-        if event != "call" or called:
-            return
-        if (name := forbidden_name(frame)) and not _is_importing(frame):
-            called.append(name)
-
-    previous = sys.getprofile()
-    sys.setprofile(watch)
-    try:
+    with watch_for(forbidden) as called:
         yield
-    finally:
-        sys.setprofile(previous)
     if called:
         raise LibraryCalled(f"Your answer calls {called[0]}; the problem asks you to write it.")
-
-
-def _is_importing(frame: FrameType) -> bool:
-    callers = (caller.f_code.co_filename for caller, _ in traceback.walk_stack(frame))
-    return "<frozen importlib._bootstrap>" in callers
-
-
-def _code_of(function: Any) -> Any:
-    code = getattr(inspect.unwrap(function), "__code__", None)
-    if code is None:
-        raise TypeError(f"own_work watches Python functions, classes and modules, not {function!r}")
-    return code
 
 
 def _holds(condition: Any) -> bool:
@@ -259,8 +222,10 @@ def _fault_in_numbers(
     wrong = ~np.isclose(values, wanted, rtol=rtol, atol=atol, equal_nan=True)
     if not wrong.any():
         return None
+    if np.allclose(values, wanted, rtol=20 * rtol, atol=atol):
+        return f"{what}: close, but not close enough. Did you round, or approximate something?"
     if wrong.size == 1:
-        return f"{what}: {values.item():.12g} is not right."
+        return f"{what}: {values.item():.6g} is not right."
     return f"{what}: the shape is right, but not the values ({wrong.sum()} of {wrong.size} wrong)."
 
 

@@ -29,6 +29,7 @@ X, Y = np.arange(6.0)[:, None], np.array([0.0, 1, 4, 9, 16, 25])
         ([np.nan, 1], SECRET, "NaN"),
         ([0.1234, np.inf], SECRET, "1 of 2 wrong"),
         (0.5, 0.1234, "not right"),
+        (0.1235, 0.1234, "Did you round"),
         (0.5, (0.1234, SECRET), "expected 2 results; got 1"),
         ((0.5, [0, 0]), (0.5, SECRET), "part 2 of 2"),
     ],
@@ -186,10 +187,13 @@ def test_single_precision_and_an_optimiser_are_close_enough_but_a_small_value_is
     assert "not right" in failure_of(0, 1e-7, "x")
 
 
-def test_a_formula_may_use_a_distribution_but_not_an_optimiser():
+def test_a_formula_may_use_a_distribution_but_not_an_optimiser_or_a_grid():
     assert checks.formula(lambda z: stats.norm.cdf(z), 0) == 0.5
-    with pytest.raises(checks.LibraryCalled, match="scipy.optimize.*Derive a formula"):
+    with pytest.raises(checks.LibraryCalled, match="scipy.optimize.*asks for a formula"):
         checks.formula(lambda: optimize.minimize_scalar(abs).x)
+    for grid in (np.arange, np.linspace):
+        with pytest.raises(checks.LibraryCalled, match=grid.__name__):
+            checks.formula(lambda make: make(0, 9).mean(), grid)
 
 
 def test_importing_a_module_is_not_calling_it(tmp_path, monkeypatch):

@@ -9,7 +9,7 @@ import pytest
 ROOT = Path(__file__).parents[1]
 PACKAGES = ["eslhelpers", "eslcourse"]
 LAYERS = [  # from the bottom; a module may import from its own place and from lower rows
-    {"_validation", "_progress"},
+    {"_validation", "_progress", "_watch"},
     {"models", "populations"},
     {"datasets", "book"},
     {"experiments", "tables"},
