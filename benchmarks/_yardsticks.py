@@ -51,6 +51,5 @@ def floor() -> widgets.VBox:
 
 def without_looking_ahead(explorer: esl.explore.Explorer) -> esl.explore.Explorer:
     """So that each step costs what a jump to an unforeseen value does."""
-    stage = explorer._view.stage
-    stage.about = stage.about | {"looksAhead": False}
+    explorer._view.channel.looks_ahead = False
     return explorer

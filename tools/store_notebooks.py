@@ -5,6 +5,7 @@ With no argument, every lesson and homework master. A notebook that fails is lef
 
 import argparse
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -13,6 +14,7 @@ import matplotlib.font_manager  # noqa: F401  builds the font cache, which a ker
 import nbformat
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
+from nbformat.v4 import new_output
 
 NOTEBOOKS = Path(__file__).resolve().parents[1] / "notebooks"
 LESSONS = sorted(NOTEBOOKS.glob("[01][0-9]_*.ipynb"))
@@ -20,6 +22,7 @@ MASTERS = sorted(NOTEBOOKS.glob("solutions/*.ipynb"))
 BOOK_LESSON = "07_the_books_own_data.ipynb"
 NO_BOOK_DATA = "needs the book's data: set ESLHELPERS_BOOK_DATA to the folder that holds it"
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+_CAPTION = re.compile(r'<p class="esl-caption.*?</p>')  # an explorer's readout and settings
 KERNEL_ENVIRONMENT = {
     "PYTHONWARNINGS": "error::UserWarning,error::RuntimeWarning",
     "MPLBACKEND": "module://matplotlib_inline.backend_inline",
@@ -75,11 +78,14 @@ def _clean(cell: nbformat.NotebookNode) -> None:
         cell.metadata.pop(key, None)
     if "outputs" in cell:
         cell.outputs = [output for output in cell.outputs if not _is_only_a_widget(output)]
-    for output in cell.get("outputs", []):
+    for output in list(cell.get("outputs", [])):
         bundle = output.get("data", {})
         bundle.pop(WIDGET_VIEW, None)  # stored, it shows "model not found" instead of the picture
         if "image/png" in bundle:
-            bundle.pop("text/html", None)  # a second copy of the picture
+            html = bundle.pop("text/html", "")  # a second copy of the picture
+            for caption in _CAPTION.findall(html):
+                after = 1 + [one is output for one in cell.outputs].index(True)
+                cell.outputs.insert(after, new_output("display_data", {"text/html": caption}))
 
 
 def _is_only_a_widget(output: nbformat.NotebookNode) -> bool:

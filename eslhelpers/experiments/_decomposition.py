@@ -1,6 +1,7 @@
 """The parts of the expected test error, and their standard errors, from sums over the fits."""
 
 from dataclasses import InitVar, dataclass, fields
+from typing import Any
 
 import numpy as np
 
@@ -42,7 +43,7 @@ class Decomposition:
         return "\n".join(lines)
 
 
-def unbiased(squared_gap: Array, spread: Array, repeats: int) -> tuple[Array, Array]:
+def unbiased(squared_gap: Any, spread: Any, repeats: int) -> tuple[Any, Any]:
     """Bias² and variance, from the mean fit's squared gap to the truth and the fits' mean squared
     distance from that mean. On average the first is too large by as much as the second is small.
     """

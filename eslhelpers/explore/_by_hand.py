@@ -43,7 +43,7 @@ def neighbors(k: int = 15, x1: float = 0.0, x2: float = 0.0) -> Explorer:
             Circle((x1, x2), radius, facecolor=(plots.GREEN, 0.15), edgecolor=plots.BLACK)
         )
         left.plot(*votes.X[near].T, **_RING, label="neighbours")
-        left.plot(x1, x2, **_HANDLE)
+        left.plot(x1, x2, **_HANDLE, clip_on=False)
         right.bar([0, 1], 1, 0.6, color=plots.BLUE)
         right.bar([0, 1], [share, posterior], 0.6, color=plots.ORANGE)
         right.axhline(0.5, color=plots.BLACK, linewidth=1)
@@ -218,7 +218,7 @@ def sketch(
 
     def cursor(left: Axes, right: Axes, label: int, x1: float, x2: float) -> None:
         look = {**class_style(label, 17), "fillstyle": "none", "markeredgecolor": plots.BLACK}
-        left.plot(x1, x2, **look)
+        left.plot(x1, x2, **look, clip_on=False)
 
     return Sketch(
         "The same points of two classes, twice. Left: the regions that k-NN gives each class, "

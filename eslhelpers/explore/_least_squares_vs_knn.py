@@ -108,7 +108,7 @@ def consistency(n: int = 100, a: float = 0.5, seed: int = 0) -> Explorer:
         "Left: the k-NN fit with k equal to n to the power a, and the least-squares line. "
         "Right: each method's mean squared distance from the truth against n, on log axes.",
         {
-            "n": slider("n (points)", n, 10, 10_000, 0.05, log=True),
+            "n": slider("n (points)", n, 10, 10_000, 0.05, log=True, whole=True),
             "a": slider("a in k = nᵃ", a, 0, 1, 0.05),
         },
         [frame, curve, here],

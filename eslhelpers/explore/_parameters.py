@@ -28,10 +28,11 @@ def control_for(name: str, given: Any, now: Any) -> widgets.ValueWidget:
     """It starts at `now`, the model's own value, if it can."""
     if isinstance(given, widgets.ValueWidget):
         return given
+    label = f"the model's {name}"  # its p or n may not be the course's
     if isinstance(given, list | range | np.ndarray) and len(given):
         options = given.tolist() if isinstance(given, np.ndarray) else list(given)
         start = next((one for one in options if repr(one) == repr(now)), options[0])
-        return choice(name, start, [(str(one), one) for one in options])
+        return choice(label, start, [(str(one), one) for one in options])
     is_range = isinstance(given, tuple) and all(isinstance(one, Real) for one in given)
     if not (is_range and len(given) in (2, 3) and -np.inf < given[0] < given[1] < np.inf):
         raise ValueError(
@@ -44,7 +45,7 @@ def control_for(name: str, given: Any, now: Any) -> widgets.ValueWidget:
     step = 1 if whole else 0.1 if log else 10.0 ** np.floor(np.log10((high - low) / 10))
     if len(given) == 3:
         step = given[2] if whole else float(given[2])
-    control = slider(name, low, low, high, step, log)
+    control = slider(label, low, low, high, step, log)
     stops, fits = describe(control)["stops"], isinstance(now, Integral if whole else Real)
     control.value = now if fits and low <= now <= high else stops[(len(stops) - 1) // 2]
     return control

@@ -87,7 +87,8 @@ class Sweep:
         axis, (low, high) = self._axis, (self._axis.places[0], self._axis.places[-1])
         room = 0.5 if axis.names else 0.03 * (high - low) or 1
         xlim = (low / 1.15, high * 1.15) if axis.log else (low - room, high + room)
-        plots.frame(ax, self._first, ax.get_ylabel(), xlim, log="x" * axis.log)
+        label = self._controls[self._first].description or self._first
+        plots.frame(ax, label, ax.get_ylabel(), xlim, log="x" * axis.log)
         if axis.names:
             every = -(-len(axis.names) // 6)
             width = max(5, 30 // len(axis.names[::every]))
@@ -120,5 +121,7 @@ class Sweep:
             return {"the model fails here": textwrap.shorten(cause, 300)}
         picture(left, outcome.picture, values["n"], values["seed"])
         heights = [outcome.numbers[name] for name in self._curves if name in outcome.numbers]
-        mark(right, self._axis.place_now(), *heights)
+        low, high = right.get_ylim()  # off the chart, a number is read as the first curve's
+        others = [height for height in heights[1:] if low <= height <= high]
+        mark(right, self._axis.place_now(), *heights[:1], *others)
         return outcome.numbers | ({} if self._trials.is_finished(key) else {"still fitting": "…"})

@@ -32,7 +32,8 @@ def shares(explorer, x, y):
 def server(tmp_path_factory):
     folder = tmp_path_factory.mktemp("by hand")
     metadata = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
-    for name, sources in [("a", CELLS), ("b", [CELLS[0], "esl.explore.loss()"])]:
+    one_each = {"b": "esl.explore.loss()", "c": "risk = esl.explore.empirical_risk()\nrisk"}
+    for name, sources in [("a", CELLS), *((n, [CELLS[0], one]) for n, one in one_each.items())]:
         cells = list(map(nbformat.v4.new_code_cell, sources))
         notebook = nbformat.v4.new_notebook(cells=cells, metadata=metadata)
         nbformat.write(notebook, folder / f"{name}.ipynb")
@@ -64,7 +65,7 @@ def on_screen(view, name, x, y):
 
 def shows_its_values(view, name):
     picture = f"__import__('base64').b64encode({name}.png).decode()[-40:]"
-    stage = f"{name}._view.stage.frame['source'][-40:]"
+    stage = f"{name}._view.channel.frame['source'][-40:]"
     source = ast.literal_eval(view.notebook.evaluate(f"[{picture}, {stage}]"))
     return view.image.get_attribute("src")[-40:] in source
 
@@ -112,11 +113,26 @@ def test_every_click_adds_or_removes_a_point(notebook):
     )
 
 
+def test_a_swipe_scrolls_and_a_tap_clicks(notebook):
+    view, page = ExplorerView.in_cell(notebook, 3), notebook.page
+    points, device = int(notebook.evaluate("len(sketch.y)")), page.context.new_cdp_session(page)
+    x, y = on_screen(view, "sketch", -2.5, 1.5)
+    moves = [("touchMove", [{"x": x, "y": y - gone}]) for gone in (20, 40, 60)]
+    for kind, touches in [("touchStart", [{"x": x, "y": y}]), *moves, ("touchCancel", [])]:
+        device.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": touches})
+    assert on_screen(view, "sketch", -2.5, 1.5)[1] < y
+    page.touchscreen.tap(*on_screen(view, "sketch", 2.5, 2.5))
+    becomes(notebook, "sketch.X[-1].tolist()", approx([2.5, 2.5], abs=0.1))
+    assert notebook.evaluate("len(sketch.y)") == str(points + 1)
+
+
 def test_typed_values(notebook):
     view = ExplorerView.in_cell(notebook, 4)
     n, a = view.box.get_by_role("textbox").all()
     for box, typed, name, value in [
         (n, "10,000", "n", 10_000),
+        (n, "20", "n", 20),
+        (n, "10.000", "n", 10_000),
         (a, "1", "a", 1),
         (a, "0,25", "a", 0.25),
     ]:
@@ -124,8 +140,8 @@ def test_typed_values(notebook):
         notebook.page.keyboard.type(f"{typed}\n")
         becomes(notebook, f"consistency.controls['{name}'].value", value)
     n.click()
-    notebook.page.keyboard.type("lots\n")
-    assert n.evaluate("box => box.validationMessage") == "Type a number from 10 to 10000."
+    notebook.page.keyboard.type("10.5\n")
+    assert n.evaluate("box => box.validationMessage") == "Type a whole number from 10 to 10000."
     n.blur()
     expect(n).to_have_value("10000")
 
@@ -165,6 +181,57 @@ def test_the_picture_is_sharp_and_fits_or_is_stacked(notebook):
             assert box.bounding_box()["height"] <= room
     else:
         assert view.box.locator("img").count() == 2
+
+
+# anywidget gives a widget's script two seconds to load. On this page they have always passed.
+NO_TIME_TO_LOAD = """{
+    const timeout = AbortSignal.timeout;
+    AbortSignal.timeout = ms => {
+        if (ms !== 2000) return timeout.call(AbortSignal, ms);
+        const late = new AbortController();
+        queueMicrotask(() => late.abort());
+        window.loadedLate = true;
+        return late.signal;
+    };
+}"""
+LOSE_ONE_EACH_WAY = """() => {
+    const send = WebSocket.prototype.send;
+    WebSocket.prototype.send = function (data) {
+        if (!new TextDecoder().decode(data).includes('"set"')) return send.call(this, data);
+        WebSocket.prototype.send = send;
+        const receive = this.onmessage;
+        this.onmessage = event => {
+            if (!new TextDecoder().decode(event.data).includes('"answered"')) return receive(event);
+            this.onmessage = receive;
+            window.lostBoth = true;
+        };
+    };
+}"""
+
+
+def test_a_slow_reload_and_lost_messages_freeze_nothing_and_the_file_gets_the_picture(
+    browser, server
+):
+    with open_notebook(browser, server, "c.ipynb") as notebook:
+        page = notebook.page
+        notebook.run_all()
+        notebook.command("docmanager:save")
+        page.add_init_script(NO_TIME_TO_LOAD)
+        page.reload()
+        page.locator(".esl-stage").wait_for()
+        view = ExplorerView.in_cell(notebook, 1)
+        assert view.step(view.sliders.first) and page.evaluate("window.loadedLate")
+
+        page.evaluate(LOSE_ONE_EACH_WAY)
+        source = view.image.get_attribute("src")
+        view.box.get_by_role("button", name="New sample").click()
+        view.wait_for_new_picture(source)
+        assert page.evaluate("window.lostBoth") and notebook.evaluate("risk.seed") == "1"
+
+        expect(page.locator(".esl-still")).to_contain_text("= 15, seed = 1.", **PATIENCE)
+        notebook.command("docmanager:save")
+        saved = nbformat.read(server.folder / "c.ipynb", 4).cells[1].outputs[0].data
+        assert view.image.get_attribute("src").endswith(saved["image/png"])
 
 
 def test_tomorrow_morning(browser, server):

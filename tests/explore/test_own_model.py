@@ -5,10 +5,10 @@ import pytest
 from pytest import approx
 from sklearn.datasets import load_wine
 from sklearn.dummy import DummyRegressor
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.model_selection import cross_val_predict
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
 import eslhelpers as esl
@@ -137,3 +137,21 @@ def test_a_range_becomes_a_slider_that_starts_at_the_models_value(given, now, st
 def test_a_bad_call_names_its_cure(call, message):
     with pytest.raises((ValueError, TypeError), match=message):
         call()
+
+
+def test_a_list_that_starts_at_none_says_so():
+    explorer = explore.classifier(DecisionTreeClassifier(), max_depth=[1, 3, None])
+    assert explore.snapshot(explorer)["values"]["max_depth"] == 2
+    assert Picture(explorer).marks(RIGHT)[0].tolist() == [2, 2]
+    assert explorer.readout["training error"] == 0
+
+
+def test_off_the_chart_the_label_gives_the_error_and_a_parameter_is_called_the_models():
+    wild = make_pipeline(PolynomialFeatures(8), LinearRegression())
+    explorer = explore.regressor(wild, n=10, polynomialfeatures__degree=[8])
+    right = explorer.figure().axes[RIGHT]
+    assert explorer.readout["variance"] > right.get_ylim()[1]
+    assert [text.get_text() for text in right.texts] == [
+        f"{explorer.readout['expected test error']:.3g}"
+    ]
+    assert right.get_xlabel() == "the model's polynomialfeatures__degree"

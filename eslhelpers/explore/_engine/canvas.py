@@ -62,7 +62,7 @@ class _Drawn:
     def holds_for(self, given: dict[str, Any]) -> bool:
         # Only scalars are compared by value: a control's may be an array, or anything else.
         return self.pixels is not None and all(
-            new is old or (np.isscalar(new) and np.isscalar(old) and new == old)
+            new is old or (np.isscalar(new) and type(new) is type(old) and new == old)
             for new, old in zip(given.values(), self.arguments.values(), strict=True)
         )
 

@@ -3,6 +3,7 @@
 In Python they are ordinary ipywidgets. An explorer's view draws them itself, from `describe`.
 """
 
+import operator
 from collections.abc import Sequence
 from functools import lru_cache
 from numbers import Integral, Real
@@ -10,6 +11,7 @@ from typing import Any
 
 import ipywidgets as widgets
 import numpy as np
+import traitlets
 
 from ..._validation import Array, count
 
@@ -28,14 +30,40 @@ class _Log(widgets.FloatLogSlider):
     pass
 
 
+class _WholeLog(_Log):
+    @traitlets.validate("value")
+    def _validate_value(self, proposal: Any) -> float:
+        return float(round(np.clip(proposal.value, self.base**self.min, self.base**self.max)))
+
+
 class _Choice(widgets.Dropdown):
-    pass
+    """A Dropdown reads None as "nothing selected", and takes the option 1.0 for the option 1."""
+
+    @traitlets.validate("value")
+    def _validate_value(self, proposal: Any) -> Any:
+        return self._values()[_place(self.description, proposal.value, self._values())]
+
+    @traitlets.observe("value")
+    def _propagate_value(self, change: Any) -> None:
+        self.index = _place(self.description, change.new, self._values())
+
+    def _values(self) -> list[Any]:
+        return [one[1] if isinstance(one, tuple) else one for one in self.options]
 
 
 def slider(
-    label: str, value: float, low: float, high: float, step: float = 1, log: bool = False
+    label: str,
+    value: float,
+    low: float,
+    high: float,
+    step: float = 1,
+    log: bool = False,
+    whole: bool = False,
 ) -> widgets.ValueWidget:
-    """A slider of whole numbers if `step` is an int. With `log`, a step is in powers of ten."""
+    """A slider of whole numbers if `step` is an int.
+
+    With `log`, a step is in powers of ten, and `whole` asks for whole numbers.
+    """
     if not step > 0 or (log and not low > 0):
         raise ValueError(f"{label} needs a step above 0, and on a log scale a low end above 0.")
     if not isinstance(value, Real) or not low <= value <= high:
@@ -43,7 +71,9 @@ def slider(
     common = {"description": label, "step": step, "continuous_update": True}
     if log:
         ends = {"min": np.log10(low), "max": np.log10(high)}
-        return _Log(value, readout_format=".0f" if low >= 10 else ".3g", **ends, **common)
+        if whole:
+            return _WholeLog(count(label, value), readout_format=".0f", **ends, **common)
+        return _Log(value, readout_format=".3g", **ends, **common)
     if isinstance(step, Integral):
         return _Whole(count(label, value, int(low)), min=low, max=high, **common)
     return _Real(value, min=low, max=high, readout_format=".3g", **common)
@@ -54,17 +84,22 @@ def choice(label: str, value: Any, options: Sequence[Any]) -> widgets.ValueWidge
     options = list(options.items() if isinstance(options, dict) else options)
     named = all(isinstance(o, tuple) and len(o) == 2 and isinstance(o[0], str) for o in options)
     pairs = options if named else [(str(option), option) for option in options]
-    if not any(_same(value, option) for _, option in pairs):
-        offered = ", ".join(repr(option) for _, option in pairs)
-        raise ValueError(f"{label} must be one of {offered}; got {value!r}.")
+    index = _place(label, value, [option for _, option in pairs])
     plain = all(isinstance(option, str | Real) for option in options)
-    return _Choice(
-        options=options if plain else pairs, value=value, description=label, equals=_same
-    )
+    return _Choice(options=options if plain else pairs, index=index, description=label)
 
 
-def _same(one: Any, other: Any) -> bool:
-    return one is other or np.array_equal(np.asarray(one, object), np.asarray(other, object))
+def _place(label: str, value: Any, options: list[Any]) -> int:
+    """Of the option that is `value` or, failing that, of the first that equals it."""
+    for same in (operator.is_, _equal):
+        for place, option in enumerate(options):
+            if same(value, option):
+                return place
+    raise ValueError(f"{label} must be one of {', '.join(map(repr, options))}; got {value!r}.")
+
+
+def _equal(one: Any, other: Any) -> bool:
+    return np.array_equal(np.asarray(one, object), np.asarray(other, object))
 
 
 def is_ours(control: widgets.Widget) -> bool:
@@ -76,6 +111,13 @@ def setting(control: widgets.Widget) -> str:
     return "index" if control.has_trait("index") else "value"
 
 
+def as_shown(control: widgets.Widget) -> str:
+    """A control's value, as text."""
+    if control.has_trait("label") and control.label is not None:
+        return str(control.label)
+    return f"{control.value:.6g}" if isinstance(control.value, float) else str(control.value)
+
+
 def describe(control: widgets.Widget) -> dict[str, Any]:
     """What a view needs to draw a control. `stops` are the values that a drag reaches."""
     about = {"label": control.description, "disabled": control.disabled}
@@ -83,7 +125,11 @@ def describe(control: widgets.Widget) -> dict[str, Any]:
         names = [one[0] if isinstance(one, tuple) else str(one) for one in control.options]
         return about | {"options": names}
     if isinstance(control, _Log):
-        return about | {"stops": _log_stops(control.min, control.max, control.step)}
+        stops, whole = (
+            _log_stops(control.min, control.max, control.step),
+            type(control) is _WholeLog,
+        )
+        return about | {"stops": sorted({*map(round, stops)}) if whole else stops, "whole": whole}
     whole = isinstance(control, _Whole)
     stops = [round(one) if whole else one for one in _stops(control.min, control.max, control.step)]
     return about | {"stops": stops, "step": control.step, "whole": whole}

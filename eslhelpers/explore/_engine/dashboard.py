@@ -4,19 +4,20 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from numbers import Integral, Real
 from typing import Any
 
 import ipywidgets as widgets
 from matplotlib.figure import Figure
 
 from .canvas import Canvas, arguments
-from .controls import setting
-from .text import as_text
+from .controls import as_shown, setting
 
 Limits = Mapping[str, Callable[..., float]]
 # Slow work, one fit at a time. After each it says whether the readout is complete.
 Work = Callable[[Mapping[str, Any]], Iterator[bool]]
 
+_MOVES = ["value", "index"]  # from the option 1 to the option 1.0, only the index changes
 _MOVE_SECONDS, _REFRESH_SECONDS = 0.05, 0.4
 
 
@@ -45,7 +46,7 @@ class Dashboard:
         self._first = {name: getattr(one, setting(one)) for name, one in controls.items()}
         self._draw_new_values()
         for control in controls.values():
-            control.observe(self._on_move, "value")
+            control.observe(self._on_move, _MOVES)
 
     def move(self, settings: Mapping[str, Any]) -> None:
         with self.one_redraw():
@@ -94,18 +95,22 @@ class Dashboard:
 
     def shown(self) -> list[tuple[str, str]]:
         """The readout as text."""
-        return [(str(name), as_text(value)) for name, value in self.readout.items()]
+        return [(str(name), _as_text(value)) for name, value in self.readout.items()]
 
     def close(self) -> None:
         with self.lock:
             for control in self.controls.values():
-                control.unobserve(self._on_move, "value")
+                control.unobserve(self._on_move, _MOVES)
             self._unfinished = self._work = None
             self.canvas.close()
 
     def _values(self) -> dict[str, Any]:
         moved = {name: control.value for name, control in self.controls.items()}
         return self.state | {"progress": self._progress} | moved
+
+    def _settings(self) -> list[tuple[str, str]]:
+        shown = [(one.description or name, as_shown(one)) for name, one in self.controls.items()]
+        return shown + [("seed", str(self.state["seed"]))] if "seed" in self.state else shown
 
     def _follow_limits(self) -> None:
         """A slider that a limit has pushed down goes back to the reader's choice when it can."""
@@ -145,7 +150,9 @@ class Dashboard:
                 self.moving = False
 
     def _draw(self) -> None:
-        self.png, self.readout = self.canvas.draw(self._values())
+        values, settings = self._values(), self._settings()
+        self.png, self.readout = self.canvas.draw(values)
+        self.settings = settings  # after a failure, these still describe the last picture
         self.error = None
         self.on_draw()
 
@@ -173,3 +180,13 @@ class Dashboard:
                     self._unfinished = None if done else steps
                     self._progress += 1
                     self._draw()
+
+
+def _as_text(value: Any) -> str:
+    """At least two significant digits, and few enough that every platform prints the same."""
+    if isinstance(value, Integral) or not isinstance(value, Real):
+        return str(value)
+    number = float(value)
+    if abs(number) >= 1000:
+        return f"{number:.3g}"
+    return f"{number:.2g}" if 1e-12 < abs(number) < 0.00995 else f"{round(number, 3) + 0.0:.3f}"

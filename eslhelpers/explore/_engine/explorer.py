@@ -1,6 +1,5 @@
 """The one mechanism behind every explorer."""
 
-import base64
 import weakref
 from collections.abc import Mapping, Sequence
 from os import PathLike
@@ -15,7 +14,7 @@ from matplotlib.figure import Figure
 from ..._validation import count
 from .canvas import Canvas, Layer, Readout, arguments
 from .dashboard import Dashboard, Limits, Work
-from .text import still_html
+from .still import still
 from .view import Pointer, View
 
 _WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
@@ -155,10 +154,10 @@ class Explorer:
 
     def __repr__(self) -> str:
         self._dashboard.finish(only_readout=True)
-        return _lines(self._dashboard)
+        return "\n".join(f"{name}: {text}" for name, text in self._dashboard.shown())
 
     def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, Any], dict[str, Any]]:
-        return _still(self._dashboard, self._view.name, self._description)
+        return still(self._dashboard, self._view.name, self._description)
 
     def _ipython_display_(self) -> None:
         """Two outputs: a still, for wherever there is no kernel, and the widget that hides it."""
@@ -172,11 +171,11 @@ class Explorer:
 
         def renew_still() -> None:
             nonlocal bundle
-            before, (bundle, _) = bundle, _still(dashboard, name, description)
+            before, (bundle, _) = bundle, still(dashboard, name, description)
             if bundle != before:
                 update_display(bundle, metadata=metadata, display_id=name, raw=True)
 
-        self._view.on_rest = renew_still
+        self._view.renew_still = renew_still
         self._replace_last_run()
         display(bundle, metadata=metadata, display_id=name, raw=True)
         live = {"model_id": self._view.box.model_id, "version_major": 2, "version_minor": 0}
@@ -199,17 +198,6 @@ class Explorer:
 def snapshot(explorer: Explorer) -> dict[str, Any]:
     """All that the view shows once any slow work is done, as plain data."""
     explorer._dashboard.finish()
-    stage = explorer._view.stage
-    shown = {name: stage.frame[name] for name in ("values", "readout", "error")}
-    return stage.about | shown | {"controls": stage.controls, "png": explorer.png}
-
-
-def _lines(dashboard: Dashboard) -> str:
-    return "\n".join(f"{name}: {text}" for name, text in dashboard.shown())
-
-
-def _still(dashboard: Dashboard, name: str, description: str) -> tuple[dict, dict]:
-    png = base64.b64encode(dashboard.png).decode()
-    html = still_html(name, png, description, dashboard.shown())
-    bundle = {"text/plain": _lines(dashboard), "image/png": png, "text/html": html}
-    return bundle, {"image/png": {"alt": description}}
+    about, channel = explorer._view.about, explorer._view.channel
+    shown = {name: channel.frame[name] for name in ("values", "readout", "error")}
+    return about | shown | {"controls": channel.controls, "png": explorer.png}

@@ -2,7 +2,7 @@
 
 const REST_MS = 300; // after the last frame, before the picture is sharpened and its still renewed
 const AHEAD_MS = 25; // after a frame, so that showing it comes before drawing the next one
-const PATIENCE_MS = 1500; // before saying that the kernel is busy
+const PATIENCE_MS = 1500; // before saying that the kernel is busy, and asking again
 const NARROW_PX = 600;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowDown: [0, -1], ArrowUp: [0, 1] };
 
@@ -63,8 +63,19 @@ class Requests {
   sendNext() {
     if (this.sent || !this.waiting.length) return;
     this.sent = { ...this.waiting.shift(), id: String(Math.random()) };
-    this.sentAt = performance.now();
+    this.send(PATIENCE_MS);
+  }
+
+  send(patience) {
+    Object.assign(this, { patience, sentAt: performance.now() });
     this.model.send(this.sent);
+  }
+
+  /** The request or its answer may be lost. The kernel carries out a repeated one only once. */
+  repeatIfOverdue() {
+    const overdue = this.sent && performance.now() - this.sentAt > this.patience;
+    if (overdue) this.send(Math.min(2 * this.patience, 10 * PATIENCE_MS));
+    return overdue;
   }
 
   /** The values that the reader has set and the kernel has yet to confirm. */
@@ -172,14 +183,19 @@ function pointerPad({ x, y, xs, ys, box, clicks }, image, now, set) {
       [y]: snapped(y, ys[0] + ((ys[1] - ys[0]) * (bottom - event.clientY)) / height),
     };
   };
-  pad.onpointerdown = (event) => {
-    if (event.button !== 0) return;
-    if (!clicks) pad.setPointerCapture(event.pointerId);
-    set(place(event), clicks ? "click" : undefined);
-  };
-  pad.onpointermove = pad.onpointerup = (event) => {
-    if (!clicks && pad.hasPointerCapture(event.pointerId)) set(place(event));
-  };
+  if (clicks) {
+    pad.classList.add("esl-clicks"); // a swipe scrolls the page, and so is no click
+    pad.onclick = (event) => set(place(event), "click");
+  } else {
+    pad.onpointerdown = (event) => {
+      if (event.button !== 0) return;
+      pad.setPointerCapture(event.pointerId);
+      set(place(event));
+    };
+    pad.onpointermove = pad.onpointerup = (event) => {
+      if (pad.hasPointerCapture(event.pointerId)) set(place(event));
+    };
+  }
   pad.onkeydown = (event) => {
     const far = event.shiftKey ? 1 : 10;
     if (ARROWS[event.key]) {
@@ -199,17 +215,26 @@ function pointerPad({ x, y, xs, ys, box, clicks }, image, now, set) {
 }
 
 /** Whether the kernel that made the widget is still there. No event says so in every case. */
-async function liveness(model, id) {
-  const manager = model.widget_manager;
-  const widget = await manager?.get_model?.(id).catch(() => undefined);
-  return () =>
-    widget?.comm_live !== false &&
-    manager?.kernel !== null &&
-    (manager?.kernel?.connectionStatus ?? "connected") === "connected";
+function isLive(model) {
+  const { kernel } = model.widget_manager;
+  const connected = kernel !== null && (kernel?.connectionStatus ?? "connected") === "connected";
+  return connected && model.comm_live !== false;
 }
 
-function render({ model, el }) {
-  const about = model.get("about");
+/** Put a new still in place of each that bears this name, among the cells of JupyterLab's notebook. */
+function storeStill(cells, name, still) {
+  for (const { outputs } of cells) {
+    for (let place = 0; place < (outputs?.length ?? 0); place++) {
+      const html = [outputs.get(place).data["text/html"] ?? ""].flat().join("");
+      if (html.includes(name) && html !== still.data["text/html"]) outputs.set(place, still);
+    }
+  }
+}
+
+async function render({ model: stageModel, el }) {
+  const about = stageModel.get("about");
+  const model = await stageModel.widget_manager.get_model(about.channel);
+  const cells = model.widget_manager.context?.model?.cells;
   const requests = new Requests(model);
   let gone = false;
   let resting;
@@ -226,7 +251,7 @@ function render({ model, el }) {
     if (changed.length || action) {
       const [name, value] = changed.length === 1 ? changed[0] : [];
       const next = name && likelyNext(now.value(name), value, now.control(name));
-      ahead = about.looksAhead && next !== undefined ? [name, next] : undefined;
+      ahead = model.get("looks_ahead") && next !== undefined ? [name, next] : undefined;
       clearTimeout(resting);
       requests.add(Object.fromEntries(changed), action);
     }
@@ -246,7 +271,7 @@ function render({ model, el }) {
   const firstPanel = make("div", {}, image);
   const pictures = make("div", { className: "esl-pictures" }, firstPanel, note);
   const readout = make("div", { className: "esl-readout" });
-  const hideStill = make("style", {}, `.esl-still.esl-${about.id} { display: none }`);
+  const hideStill = make("style", {}, `.esl-still.${about.name} { display: none }`);
   const stage = make("div", { className: "esl-stage" }, controls, pictures, readout, hideStill);
   const pointer = about.pointer && pointerPad(about.pointer, image, now, set);
   if (pointer) firstPanel.append(pointer.pad);
@@ -290,7 +315,7 @@ function render({ model, el }) {
     const pixels = () => image.getBoundingClientRect().width * devicePixelRatio;
     if (!moved && pixels() <= 1.07 * model.get("frame").width) return;
     clearTimeout(resting);
-    resting = setTimeout(() => sendIfIdle({ rest: pixels(), ahead }), REST_MS);
+    resting = setTimeout(() => sendIfIdle({ rest: pixels(), ownsStill: !!cells, ahead }), REST_MS);
   }
 
   function fitToScreen() {
@@ -308,16 +333,14 @@ function render({ model, el }) {
     restSoon(false);
   }
 
-  let isLive = () => true;
-  liveness(model, about.id).then((test) => (isLive = test));
   const watch = setInterval(() => {
-    if (gone === isLive()) {
+    if (gone === isLive(model)) {
       gone = !gone;
       Object.assign(requests, { sent: null, waiting: [] });
       stage.classList.toggle("esl-gone", gone);
       note.textContent = gone ? `The kernel has gone, so this is a still picture. ${about.revive}` : "";
       showControls();
-    } else if (requests.sent && performance.now() - requests.sentAt > PATIENCE_MS) {
+    } else if (requests.repeatIfOverdue()) {
       note.textContent = "Waiting for the kernel, which is busy…";
     }
   }, 500);
@@ -325,10 +348,16 @@ function render({ model, el }) {
   const resized = new ResizeObserver(() => requestAnimationFrame(fitToScreen));
   [stage, image].forEach((node) => resized.observe(node));
   addEventListener("resize", fitToScreen); // a zoom, or a move to another screen
-  model.on("change:frame", showFrame);
-  model.on("change:controls", showControls);
+  const listeners = {
+    "change:frame": showFrame,
+    "change:controls": showControls,
+    "msg:custom": (still) => cells && storeStill(cells, about.name, still),
+  };
+  model.on(listeners);
   showFrame();
+  restSoon(true); // after a reload, the file's still may be older than the kernel's picture
   return () => {
+    model.off(listeners);
     clearInterval(watch);
     clearTimeout(resting);
     resized.disconnect();

@@ -2,6 +2,7 @@
 
 import base64
 import weakref
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -15,7 +16,7 @@ import traitlets
 from .canvas import WIDTH
 from .controls import describe, is_ours, setting
 from .dashboard import Dashboard
-from .text import HOW_TO_REVIVE
+from .still import HOW_TO_REVIVE, still
 
 _SHARPEST = 4
 _LOOK = ["min", "max", "step", "description", "options", "disabled"]
@@ -31,15 +32,28 @@ class Pointer:
 
 
 class _Stage(anywidget.AnyWidget):
+    """Brings view.js to the browser. Nothing in it may change once it exists: on a page that takes
+    over two seconds to load the script, anywidget drops every later message to its widget.
+    """
+
     _esm = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
     _css = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
     about = traitlets.Dict().tag(sync=True)
+
+
+class _Channel(widgets.Widget):
+    """All that passes between the kernel and view.js while the explorer is in use."""
+
     controls: Any = traitlets.List().tag(sync=True)
     frame = traitlets.Dict().tag(sync=True)
+    looks_ahead = traitlets.Bool().tag(sync=True)
 
 
 class View:
-    """The browser sends one request at a time, and each frame says which it has answered."""
+    """The browser sends one request at a time, and each frame says which it has answered.
+
+    It repeats a request that gets no answer, since either message may have been lost.
+    """
 
     _open: "weakref.WeakSet[View]" = weakref.WeakSet()
 
@@ -55,32 +69,35 @@ class View:
         self._dashboard, self._pointer = dashboard, pointer
         self._ours = {name: one for name, one in dashboard.controls.items() if is_ours(one)}
         self._answered: str | None = None
-        self.on_rest: Callable[[], None] = lambda: None
+        self._done: deque[str] = deque(maxlen=100)  # the latest requests' ids
+        self.renew_still: Callable[[], None] = lambda: None
         for control in dashboard.controls.values():
             for part in reversed(list(_with_parts(control))):
                 part.open()  # the control may have served an explorer that is now closed
-            _hear_quietly(control)
+            _receive_without_post_execute(control)
         for control in self._ours.values():
             control.observe(self._on_new_look, _LOOK)
 
-        self.stage = _Stage(controls=self._controls(), frame=self._frame(dashboard.png))
-        self.name = f"esl-{self.stage.model_id}"
-        self.stage.about = {
-            "id": self.stage.model_id,
+        self.channel = _Channel(
+            controls=self._controls(), frame=self._frame(dashboard.png), looks_ahead=looks_ahead
+        )
+        self.channel.on_msg(lambda _, request, buffers: self._answer(request))
+        _receive_without_post_execute(self.channel, self._answer)
+        self.name = f"esl-{self.channel.model_id}"
+        self.about: dict[str, Any] = {
+            "channel": self.channel.model_id,
+            "name": self.name,
             "description": description,
             "cuts": list(cuts),
             "samples": "seed" in dashboard.state,
-            "looksAhead": looks_ahead,
             "revive": HOW_TO_REVIVE,
             "pointer": pointer
             and {"x": pointer.x, "y": pointer.y, "clicks": bool(pointer.click)}
             | dashboard.canvas.first_panel(),
         }
-        self.stage.on_msg(lambda _, request, buffers: self._answer(request))
-        _hear_quietly(self.stage, self._answer)
         others = [one for one in dashboard.controls.values() if not is_ours(one)]
         rows = [widgets.Box(others, layout={"flex_flow": "row wrap"})] if others else []
-        self.box = widgets.VBox([*rows, self.stage])
+        self.box = widgets.VBox([*rows, _Stage(about=self.about)])
         self.box.add_class("esl-explorer")
         dashboard.on_draw = self._show
         self._open.add(self)
@@ -101,25 +118,31 @@ class View:
         }
 
     def _show(self) -> None:
-        with self.stage.hold_sync():
-            self.stage.controls = self._controls()
-            self.stage.frame = self._frame(self._dashboard.png)
+        with self.channel.hold_sync():
+            self.channel.controls = self._controls()
+            self.channel.frame = self._frame(self._dashboard.png)
 
     def _on_new_look(self, _: object) -> None:
         if not self._dashboard.moving:
-            self.stage.controls = self._controls()
+            self.channel.controls = self._controls()
 
     def _answer(self, request: dict[str, Any]) -> None:
         with self._dashboard.lock:
             if "set" in request:
                 self._move(request)
             if "rest" in request:
-                self._rest(request["rest"])
+                self._sharpen(request["rest"])
+                self._renew_still(request.get("ownsStill", False))
             if "ahead" in request:
                 self._dashboard.look_ahead(*request["ahead"])
 
     def _move(self, request: dict[str, Any]) -> None:
         dashboard, self._answered = self._dashboard, request["id"]
+        if request["id"] in self._done:
+            self.channel.frame = self.channel.frame | {"answered": request["id"]}
+            self.channel.send_state()
+            return
+        self._done.append(request["id"])
         actions: dict[str, Callable[[], None]] = {
             "new sample": dashboard.new_sample,
             "reset": dashboard.reset,
@@ -131,12 +154,19 @@ class View:
             if "action" in request:
                 actions[request["action"]]()
 
-    def _rest(self, pixels: float) -> None:
+    def _sharpen(self, pixels: float) -> None:
         """Moves are drawn small, to be quick. Once they stop, draw as sharply as the screen can."""
         scale = min(round(4 * pixels / WIDTH + 0.25) / 4, _SHARPEST)
-        if WIDTH * scale > self.stage.frame["width"] and not self._dashboard.error:
-            self.stage.frame = self._frame(self._dashboard.sharp(scale), scale)
-        self.on_rest()
+        if WIDTH * scale > self.channel.frame["width"] and not self._dashboard.error:
+            self.channel.frame = self._frame(self._dashboard.sharp(scale), scale)
+
+    def _renew_still(self, by_the_view: bool) -> None:
+        """A reloaded page has forgotten display ids. So where it can, the view stores the still."""
+        if by_the_view:
+            data, metadata = still(self._dashboard, self.name, self.about["description"])
+            self.channel.send({"output_type": "display_data", "data": data, "metadata": metadata})
+        else:
+            self.renew_still()
 
     def close(self) -> None:
         with self._dashboard.lock:
@@ -149,10 +179,13 @@ class View:
                 part.close()
 
     def _parts(self) -> set[widgets.Widget]:
-        return {part for one in [self.box, *self._ours.values()] for part in _with_parts(one)}
+        whole = [self.box, self.channel, *self._ours.values()]
+        return {part for one in whole for part in _with_parts(one)}
 
 
-def _hear_quietly(widget: widgets.Widget, answer: Callable[[Any], None] | None = None) -> None:
+def _receive_without_post_execute(
+    widget: widgets.Widget, answer: Callable[[Any], None] | None = None
+) -> None:
     """Take a widget's usual messages without IPython's post_execute event.
 
     On a subshell, that event makes pyplot draw and close the figures that a running cell is still

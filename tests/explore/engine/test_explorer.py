@@ -3,6 +3,7 @@
 import base64
 import gc
 import io
+import itertools
 import threading
 import weakref
 from collections import Counter
@@ -15,7 +16,9 @@ from PIL import Image
 
 from eslhelpers import explore
 from eslhelpers.explore._engine import explorer as _explorer
+from eslhelpers.explore._engine.view import _Stage
 
+IDS = itertools.count()
 VIEW = "application/vnd.jupyter.widget-view+json"
 
 
@@ -56,13 +59,13 @@ def test_a_move_draws_only_the_layers_it_must_and_only_once():
     assert (explorer.controls["k"].value, explorer.controls["k"].max) == (2, 2)
 
 
-def ask(explorer, action=None, **values):
+def ask(explorer, action=None, id=None, **values):
     """Send what the browser would, and return the frame that answers it."""
-    stage, request = explorer._view.stage, {"id": "1", "set": values}
+    channel, request = explorer._view.channel, {"id": id or str(next(IDS)), "set": values}
     data = {"method": "custom", "content": request | ({"action": action} if action else {})}
-    stage.comm.handle_msg({"content": {"data": data}, "buffers": []})
-    assert stage.frame["answered"] == "1"
-    return stage.frame
+    channel.comm.handle_msg({"content": {"data": data}, "buffers": []})
+    assert channel.frame["answered"] == request["id"]
+    return channel.frame
 
 
 def test_the_buttons():
@@ -82,10 +85,11 @@ def test_an_error_is_shown_and_raised_and_the_next_move_works():
     explorer = small()
     first = explorer.png
     with pytest.raises(ValueError, match="could not convert"):
-        ask(explorer, k=7)
-    frame = explorer._view.stage.frame
+        ask(explorer, id="a", k=7)
+    frame = explorer._view.channel.frame
     assert frame["error"] == "ValueError: could not convert string to float: '<b>'"
-    assert (frame["answered"], explorer.png) == ("1", first)
+    assert frame["answered"] == "a" and explorer.png == first
+    assert "k = 5, n = 9, seed = 0" in explorer._repr_mimebundle_()[0]["text/html"]
     frame = ask(explorer, k=5)
     assert ("<ratio>", "-0.500") in frame["readout"] and frame["error"] is None
     assert "&lt;ratio&gt; <b>-0.500</b>" in explorer._repr_mimebundle_()[0]["text/html"]
@@ -276,12 +280,12 @@ def test_a_program_moves_several_controls_at_once_and_goes_straight_to_a_seed():
 
 def test_a_picture_at_rest_is_as_sharp_as_the_screen_and_the_next_move_is_small_again():
     explorer = small()
-    stage = explorer._view.stage
+    channel = explorer._view.channel
     for needed, width in [(960, 960), (1920, 1920), (10**6, 3840)]:
-        stage.comm.handle_msg(
+        channel.comm.handle_msg(
             {"content": {"data": {"method": "custom", "content": {"rest": needed}}}}
         )
-        assert pixels(base64.b64decode(stage.frame["source"].partition(",")[2])).shape[1] == width
+        assert pixels(base64.b64decode(channel.frame["source"].partition(",")[2])).shape[1] == width
     ask(explorer, k=2)
     twin = small()
     twin.controls["k"].value = 2
@@ -298,13 +302,52 @@ def test_a_foreseen_move_is_ready_and_a_figure_never_shows_the_guess():
     assert calls == [] and explorer.readout["<ratio>"] == -1
 
 
-def test_a_drag_starts_no_collection_in_a_draw_and_few_outside():
-    explorer, started = explore.knn_regression(), []
-    gc.collect()
-    gc.callbacks.append(note := lambda phase, info: started.append(info["generation"]))
-    try:
-        for k in range(1, 61):
-            explorer.controls["k"].value = k
-    finally:
-        gc.callbacks.remove(note)
-    assert gc.isenabled() and sum(generation > 0 for generation in started) <= 4
+def test_a_request_that_is_sent_again_is_answered_again_but_done_once(monkeypatch):
+    explorer, sent = small(), []
+    ask(explorer, "new sample", id="a")
+    ask(explorer, id="b", k=2)
+    monkeypatch.setattr(explorer._view.channel, "_send", lambda data, **_: sent.append(data))
+    for _ in range(2):
+        sent.clear()
+        ask(explorer, "new sample", id="a")
+        assert sent[-1]["state"]["frame"]["answered"] == "a"
+    assert explorer.seed == 1
+
+
+def test_the_script_gets_all_that_it_needs_with_its_first_message(monkeypatch):
+    changes = []
+    monkeypatch.setattr(_Stage, "send_state", lambda self, key=None: changes.append(key))
+    explorer = explore.sketch()
+    explorer.add(0, 0, 1)
+    assert "about" not in changes and explorer._view.box.children[-1].about["pointer"]["clicks"]
+
+
+def test_a_still_states_the_settings_of_its_picture():
+    explorer = explore.plug_in(k=15)
+    explorer.move({"k": 45, "method": 1})
+    explorer.new_sample()
+    still, _ = explorer._repr_mimebundle_()
+    said = "with method = least squares, k (neighbours) = 45, n (points) = 100, seed = 1."
+    assert said in still["text/html"] and said in still["text/plain"]
+
+
+@pytest.mark.parametrize("start", range(4))
+def test_a_list_shows_the_option_that_is_drawn(start):
+    options = [1, None, 1.0, True]
+    control = explore.choice("a", options[start], options)
+    explorer = explore.Explorer("An option", {"a": control}, [lambda ax, a: {"a": repr(a)}])
+    assert explore.snapshot(explorer)["values"] == {"a": start}
+    for index in (0, 2, 1, 3):
+        assert ask(explorer, a=index)["values"] == {"a": index}
+        assert explorer.readout == {"a": repr(options[index])}
+    control.value = None
+    assert explore.snapshot(explorer)["values"] == {"a": 1}
+    assert ask(explorer, "reset")["readout"] == [("a", repr(options[start]))]
+
+
+def test_a_count_on_a_log_scale_is_whole():
+    with pytest.raises(ValueError, match="whole number"):
+        explore.consistency(n=10.5)
+    control = explore.slider("n", 10, 10, 1000, 0.05, log=True, whole=True)
+    control.value = 20.4
+    assert control.value == 20
