@@ -1,6 +1,7 @@
 """The `eslhelpers` command."""
 
 import argparse
+import io
 import sys
 from importlib.metadata import version
 from itertools import pairwise
@@ -19,6 +20,9 @@ class _Parser(argparse.ArgumentParser):
 
 
 def main(argv: list[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # a Windows console may lack a student's letters
     args = _parse(sys.argv[1:] if argv is None else argv)
     try:
         return args.run(args) or 0

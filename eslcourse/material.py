@@ -1,9 +1,10 @@
-"""What students may have of a lecturer's folder. `start` hands it out and `export` publishes it."""
+"""Which files go with a notebook, and what students may have of a lecturer's folder."""
 
 import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from fnmatch import fnmatch
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
@@ -12,8 +13,10 @@ from bs4 import BeautifulSoup, Tag
 from nbconvert.filters import markdown2html
 from nbformat import NotebookNode
 
+from .code import imported_by, strings_in
+from .files import is_blank_copy
+
 _SECRET = re.compile(rb"BEGIN[ _]+(SOLUTION|HIDDEN[ _]+TEST|MARK(ING)?[ _]+SCHEME)")
-_STUB = re.compile(r"YOUR ANSWER HERE|YOUR CODE HERE\s+raise NotImplementedError")
 _SCRATCH = re.compile(r"Untitled\d*|.*\.new(-\d+)?")
 
 
@@ -23,12 +26,17 @@ class Material:
 
     folder: Path
     notebooks: dict[Path, NotebookNode] = field(default_factory=dict)
-    linked: list[Path] = field(default_factory=list)  # pictures and handouts
+    files: list[Path] = field(default_factory=list)  # pictures, handouts, data and modules
     left_out: dict[Path, str] = field(default_factory=dict)  # with the reason
+
+    def report(self) -> list[str]:
+        """What was taken besides the notebooks, and what was not."""
+        taken = [f"Took {name}" for name in self.files]
+        return taken + [f"Left out {name}: {why}" for name, why in self.left_out.items()]
 
 
 def gather(folder: Path, ignore: Path | None = None) -> Material:
-    """The notebooks in `folder` and its `homework`, and whatever they link to inside `folder`.
+    """The notebooks in `folder` and its `homework`, and the files that go with them.
 
     Nothing else is taken: a lecturer's folder may also hold marks and students' work.
     """
@@ -38,15 +46,15 @@ def gather(folder: Path, ignore: Path | None = None) -> Material:
     everything = sorted(_visible_files(material.folder, ignore), key=_reading_order)
     notebooks = [name for name in everything if name.suffix == ".ipynb"]
     waiting = [name for name in notebooks if name.parent in (Path(), Path("homework"))]
-    for name in waiting:  # which grows as links are found
-        if reason := _why_not(material.folder, name):
+    for name in waiting:  # which grows as files are found
+        if reason := why_withheld(material.folder, name):
             material.left_out[name] = reason
         elif name.suffix != ".ipynb":
-            material.linked.append(name)
+            material.files.append(name)
         else:
             material.notebooks[name] = notebook = read_notebook(material.folder / name)
-            targets = dict.fromkeys(target for _, _, target in links(_prose(notebook), name))
-            waiting += [target for target in targets if target not in waiting]
+            needed = files_for(notebook, name, material.folder)
+            waiting += [file for file in needed if file not in waiting]
     if not material.notebooks:
         hint = f"; did you mean {folder / 'notebooks'}?" if (folder / "notebooks").is_dir() else ""
         raise FileNotFoundError(f"{folder} has no notebooks for students{hint}")
@@ -54,9 +62,52 @@ def gather(folder: Path, ignore: Path | None = None) -> Material:
         if name not in waiting:
             top = Path(name.parts[0])
             whole = not any(taken.is_relative_to(top) for taken in waiting)
-            unwanted = "it holds solutions" if top.name == "solutions" else "no lesson links to it"
+            unwanted = "it holds solutions" if top.name == "solutions" else "no notebook uses it"
             material.left_out[top if whole else name] = unwanted
     return material
+
+
+def files_for(notebook: NotebookNode, name: Path, folder: Path) -> list[Path]:
+    """The files that go with the notebook at `folder / name`, as paths from `folder`.
+
+    They are those that its text links to, whether or not they exist; those that a string in its
+    code names; the modules beside it that it imports; and what those modules name and import.
+    """
+    files = [target for _, _, target in links(_prose(notebook), name)]
+    code = [(name, cell.source) for cell in notebook.cells if cell.cell_type == "code"]
+    for origin, source in code:  # which grows as modules are found
+        strings = strings_in(source)
+        named = [file for one in imported_by(source) for file in _module(folder / name.parent, one)]
+        for place in {name.parent, origin.parent}:
+            named += _named_files(folder / place, strings)
+        for file in sorted(Path(os.path.relpath(path, folder)) for path in named):
+            if file.suffix == ".py" and all(file != known for known, _ in code):
+                code.append((file, (folder / file).read_text("utf-8-sig", "replace")))
+            files.append(file)
+    return list(dict.fromkeys(files))
+
+
+def _module(place: Path, name: str) -> list[Path]:
+    return [*place.glob(f"{name}.py"), *(place / name).rglob("*.py")]
+
+
+def _named_files(place: Path, strings: set[str]) -> list[Path]:
+    """The files that the strings spell, alone or joined as in `Path("data") / "x.csv"`.
+
+    "data/" takes a whole folder and "data/*.csv" a part, but the bare word "data" takes nothing.
+    """
+    parts = [text for text in strings if text.strip("./\\*") and not os.path.isabs(text)]
+    files, waiting = [], list(parts)
+    for text in waiting:  # which grows as folders are found
+        folder, _, pattern = re.sub("/$", "/*", text).rpartition("/")
+        if os.path.isfile(place / text):  # unlike Path.is_file, this takes any text
+            files.append(place / text)
+        elif "*" in pattern and folder.strip("./") and os.path.isdir(place / folder):
+            inside = _visible_files(place / folder)
+            files += [place / folder / one for one in inside if fnmatch(str(one), pattern)]
+        if os.path.isdir(place / text) and ".." not in text:
+            waiting += [f"{text}/{part}" for part in parts if "*" not in part]
+    return files
 
 
 def read_notebook(path: Path) -> NotebookNode:
@@ -75,36 +126,13 @@ def links(page: Tag, name: Path) -> Iterator[tuple[Tag, str, Path]]:
                 yield tag, attribute, Path(os.path.normpath(name.parent / unquote(url.path)))
 
 
-def used_by_code(material: Material, name: Path) -> list[Path]:
-    """The files that a notebook's code names in quotes, and the local modules that it imports."""
-    cells = material.notebooks[name].cells
-    sources = [cell.source for cell in cells if cell.cell_type == "code"]
-    used: list[Path] = []
-    for source in sources:  # which grows as modules are found
-        modules = re.findall(r"^\s*(?:from|import) +(\w+)", source, re.MULTILINE)
-        quoted = re.findall(r"""["']([\w ./-]{1,100}\.\w+)["']""", source)
-        candidates = [name.parent / one for one in quoted + [f"{one}.py" for one in modules]]
-        for module in modules:
-            package = (material.folder / name.parent / module).rglob("*.py")
-            candidates += sorted(path.relative_to(material.folder) for path in package)
-        for found in (Path(os.path.normpath(one)) for one in candidates):
-            if found not in used and not _why_not(material.folder, found):
-                used.append(found)
-                if found.suffix == ".py":
-                    sources.append((material.folder / found).read_text("utf-8", "replace"))
-    return used
-
-
 def is_homework(notebook: NotebookNode) -> bool:
-    return bool(_answer_cells(notebook))
+    return any(cell.metadata.get("nbgrader", {}).get("solution") for cell in notebook.cells)
 
 
-def _answer_cells(notebook: NotebookNode) -> list[NotebookNode]:
-    return [cell for cell in notebook.cells if cell.metadata.get("nbgrader", {}).get("solution")]
-
-
-def _why_not(folder: Path, name: Path) -> str | None:
-    path = (folder / name).resolve()
+def why_withheld(folder: Path, name: Path) -> str | None:
+    """Why students may not have this file, or None if they may."""
+    folder, path = folder.resolve(), (folder / name).resolve()
     if not path.is_relative_to(folder) or ".." in name.parts:
         return "it is outside the folder"
     if not path.is_file():
@@ -114,15 +142,19 @@ def _why_not(folder: Path, name: Path) -> str | None:
         return "it is hidden"
     if "solutions" in parts or _SECRET.search(path.read_bytes()):
         return "it holds solutions"
-    if path.suffix == ".ipynb":
-        if _SCRATCH.fullmatch(path.stem):
-            return "its name marks it as a draft"
-        if not all(_STUB.search(cell.source) for cell in _answer_cells(read_notebook(path))):
-            return "it holds answers to homework"
+    if path.suffix != ".ipynb":
+        return None
+    if _SCRATCH.fullmatch(path.stem):
+        return "its name marks it as a draft"
+    notebook = read_notebook(path)
+    if "practice" in notebook.metadata.get("eslhelpers", {}):
+        return "it is a practice edition, which holds solutions"
+    if is_homework(notebook) and not is_blank_copy(notebook):
+        return "it may hold answers, since it is not as `eslhelpers release` wrote it"
     return None
 
 
-def _visible_files(folder: Path, ignore: Path | None) -> Iterator[Path]:
+def _visible_files(folder: Path, ignore: Path | None = None) -> Iterator[Path]:
     for parent, folders, files in os.walk(folder):
         folders[:] = [
             one
@@ -138,10 +170,11 @@ def _reading_order(name: Path) -> tuple[int, str]:
 
 
 def _prose(notebook: NotebookNode) -> BeautifulSoup:
-    parts = []
+    texts, pages = [cell.source for cell in notebook.cells if cell.cell_type == "markdown"], []
     for cell in notebook.cells:
-        if cell.cell_type == "markdown":
-            parts.append(markdown2html(cell.source))
         for bundle in (output.get("data", {}) for output in cell.get("outputs", [])):
-            parts += [bundle.get("text/html", ""), markdown2html(bundle.get("text/markdown", ""))]
-    return BeautifulSoup("".join(parts), "html.parser")
+            texts.append(bundle.get("text/markdown", ""))
+            pages.append(bundle.get("text/html", ""))
+    # A pasted picture is no file, and the converter would look for it.
+    pages += [markdown2html(text.replace("attachment:", "pasted:")) for text in texts if text]
+    return BeautifulSoup("".join(pages), "html.parser")

@@ -9,7 +9,7 @@ from typing import Any
 from urllib.parse import quote
 
 from .files import NOTEBOOKS, write_whole
-from .material import gather, read_notebook, used_by_code
+from .material import gather, read_notebook
 
 # {"format": 1, "from": a folder or null, "files": {name: fingerprints handed out, oldest first}}
 _RECORD = ".eslhelpers-start.json"
@@ -33,11 +33,9 @@ def hand_out(folder: Path, source: Path | None) -> Iterator[str]:
     if material.folder == folder and source:
         raise ValueError(f"{folder} is the folder to copy from; name another to copy to")
 
-    used = [one for name in material.notebooks for one in used_by_code(material, name)]
-    names = list(dict.fromkeys([*material.notebooks, *material.linked, *used]))
     copied = sum(not (folder / name).exists() for name in material.notebooks)
     news = []
-    for name in names:
+    for name in [*material.notebooks, *material.files]:
         handed_out = record["files"].setdefault(name.as_posix(), [])
         news.append(_update(material.folder / name, folder, name, handed_out))
     write_whole(folder / _RECORD, json.dumps(record, indent=1).encode())
@@ -46,8 +44,7 @@ def hand_out(folder: Path, source: Path | None) -> Iterator[str]:
     yield f"Copied {copied} notebook{'' if copied == 1 else 's'} to {folder}{origin}"
     yield from filter(None, news)
     if source:
-        left_out = material.left_out.items()
-        yield from (f"Left out {name}: {why}" for name, why in left_out if name not in names)
+        yield from material.report()
 
 
 def _update(original: Path, folder: Path, name: Path, handed_out: list[str]) -> str | None:

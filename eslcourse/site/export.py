@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..files import write_whole
-from ..material import gather, used_by_code
+from ..material import gather
 from .book import MATHJAX, RESERVED_NAMES, build_book
 from .pages import render_page
 from .recordings import forget_other_recordings, record_lessons
@@ -32,16 +32,14 @@ def export_course(source: Path, site: Path, sliders: bool = False) -> Iterator[s
     _refuse_to_overwrite(site, pages)  # now, and not after minutes of recording
 
     yield f"Read {len(material.notebooks)} notebooks from {material.folder}"
-    used = {one for name in material.notebooks for one in used_by_code(material, name)}
-    for name, why in material.left_out.items():
-        yield f"Left out {name}: {why}" + (", though code reads it" if name in used else "")
+    yield from material.report()
     if sliders:
         yield from record_lessons(material, site)
 
     with tempfile.TemporaryDirectory() as temporary:
         built = Path(temporary)
         build_book({name: render_page(material, name, built) for name in material.notebooks}, built)
-        for name in [*material.notebooks, *material.linked]:
+        for name in [*material.notebooks, *material.files]:
             if (built / name).exists():
                 raise FileExistsError(f"{name} has the name of one of the site's files; rename it")
             (built / name).parent.mkdir(parents=True, exist_ok=True)

@@ -13,9 +13,11 @@ from nbgrader import preprocessors
 from nbgrader.nbgraderformat import MetadataValidator, SchemaTooNewError, ValidationError
 from nbgrader.utils import is_grade, is_solution, is_task
 
+from ...files import text_digest
 from ..notebooks import notebook_bytes, parse_notebook, safe_name
 
 _MAY_FAIL = "raises-exception"  # Run All goes on past a cell with this tag
+_STUB = "# YOUR CODE HERE\nraise NotImplementedError()"
 _REGIONS = ("SOLUTION", "HIDDEN TESTS", "MARK SCHEME")
 _NEAR_MARKER = re.compile(
     r"^[ \t#=]*(begin|end)[ _]+(solution|hidden[ _]+test|mark(ing)?[ _]+scheme)s?[ \t#=]*$",
@@ -184,6 +186,8 @@ def _student_copy(solved: NotebookNode) -> NotebookNode:
     released = copy.deepcopy(solved)
     for place, cell in enumerate(released.cells, start=1):
         cell.metadata.pop("execution", None)
+        is_optional = "optional" in cell.metadata.get("tags", [])  # it may be skipped
+        clear[0].code_stub = {"python": _STUB.partition("\n")[0] if is_optional else _STUB}
         try:
             for step in (lock, *clear, checksum):
                 step.preprocess_cell(cell, {"language": "python"}, place)
@@ -199,5 +203,5 @@ def _student_copy(solved: NotebookNode) -> NotebookNode:
         tags = public.metadata.get("tags", [])
         if public.cell_type == "code" and _MAY_FAIL not in tags:
             public.metadata.tags = [*tags, _MAY_FAIL]
-    released.metadata.pop("eslhelpers", None)
+    released.metadata.eslhelpers = {"blank": text_digest(released)}
     return released

@@ -37,7 +37,7 @@ def test_a_lecturers_own_notebooks_and_linked_files_are_published(export, tmp_pa
     assert export().splitlines() == [
         f"Read 3 notebooks from {mine}",
         "Left out gone.pdf: there is no such file",
-        "Left out marks.csv: no lesson links to it",
+        "Left out marks.csv: no notebook uses it",
         f"Wrote {site / 'index.html'}",
     ]
     for name in ("händout 1.pdf", "week/d.png", "10_extra.ipynb"):
