@@ -38,7 +38,7 @@ def _variance_by_refits() -> Array:
     for repeat in range(200):
         sample = WAVE.sample(100, np.random.default_rng([seed, repeat]))
         fits.append([KNeighborsRegressor(k).fit(*sample).predict(AT) for k in KS])
-    return np.var(fits, axis=0)
+    return np.var(fits, axis=0, ddof=1)
 
 
 def _one_k(n: int, p: int) -> list[str]:

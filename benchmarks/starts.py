@@ -32,7 +32,10 @@ def answers(notebook: Notebook) -> bool:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("kernels", nargs="?", type=int, default=5, help="each has ten rounds")
-    kernels, starts, reloads, late = parser.parse_args().kernels, [], [], set()
+    kernels = parser.parse_args().kernels
+    starts: list[bool] = []
+    reloads: list[bool] = []
+    errors: list[str] = []
     with tempfile.TemporaryDirectory() as folder, serve(Path(folder)) as lab, chromium() as browser:
         cells = [nbformat.v4.new_code_cell(source) for source in SOURCES]
         metadata = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
@@ -42,7 +45,7 @@ def main() -> None:
         for _ in range(kernels):
             with open_notebook(browser, lab, "a.ipynb", height=1500) as notebook:
                 page = notebook.page
-                page.on("pageerror", lambda e: "initialize" in e.message and late.add(len(starts)))
+                page.on("pageerror", lambda error: errors.append(error.message))
                 throttle = page.context.new_cdp_session(page)
                 throttle.send("Emulation.setCPUThrottlingRate", {"rate": SLOWDOWN})
                 for _ in range(RUNS_TO_A_KERNEL):
@@ -51,11 +54,9 @@ def main() -> None:
                     notebook.command("docmanager:save")
                     page.reload()
                     reloads.append(answers(notebook))
-                    print(
-                        f"{len(starts)} rounds: {starts.count(False)} starts and "
-                        f"{reloads.count(False)} reloads failed; in {len(late)} the script was late",
-                        flush=True,
-                    )
+    print(f"{starts.count(False)} of {len(starts)} starts failed.")
+    print(f"{reloads.count(False)} of {len(reloads)} reloads failed.")
+    print(f"anywidget gave up on {sum('initialize' in one for one in errors)} widgets.")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Checks on what users pass in. Each error names the cause and the cure."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from numbers import Integral, Real
 from typing import Any, TypeAlias
@@ -74,17 +74,43 @@ def points(name: str, X: ArrayLike, p: int) -> Array:
     return rows
 
 
-def loss_matrix(loss: ArrayLike | None, classes: int) -> Array:
+def loss_matrix(loss: ArrayLike | None, classes: Sequence[Any]) -> Array:
     """`loss` as a finite matrix [true class, predicted class]; 0–1 loss for None."""
-    matrix = 1 - np.eye(classes) if loss is None else np.asarray(loss, dtype=float)
-    if matrix.shape != (classes, classes):
+    size = len(classes)
+    matrix = 1 - np.eye(size) if loss is None else np.asarray(loss, dtype=float)
+    if matrix.shape != (size, size):
         raise ValueError(
-            f"loss has shape {matrix.shape}; expected ({classes}, {classes}). "
+            f"loss has shape {matrix.shape}; expected ({size}, {size}). "
             "Give a row for each true class and a column for each predicted class."
         )
+    if isinstance(loss, pd.DataFrame) and not all(map(_is_unlabelled, loss.axes)):
+        matrix = matrix[np.ix_(_places(classes, loss.index), _places(classes, loss.columns))]
     if not np.isfinite(matrix).all():
         raise ValueError("loss contains NaN or infinity. Use a large finite cost instead.")
     return matrix
+
+
+def _is_unlabelled(axis: pd.Index) -> bool:
+    return axis.identical(pd.RangeIndex(len(axis)))
+
+
+def _places(classes: Sequence[Any], labels: pd.Index) -> list[int]:
+    """Where each class stands among a loss matrix's labels. 1, 1.0, "1" and True are one label."""
+
+    def meaning(label: Any) -> Any:
+        try:
+            return float({"True": 1, "False": 0}.get(str(label), label))
+        except (TypeError, ValueError):
+            return str(label).strip().casefold()
+
+    for key in (str, meaning):
+        given, wanted = [*map(key, labels)], [*map(key, classes)]
+        if len(set(given)) == len(given) and set(given) == set(wanted):
+            return [given.index(one) for one in wanted]
+    raise ValueError(
+        f"loss has the labels {labels.tolist()}, but the classes are {list(classes)}. "
+        "Label both its rows and its columns with the classes."
+    )
 
 
 def as_fitted(model: Any, X: Array) -> Any:

@@ -106,6 +106,8 @@ def label_plane(ax: Axes, right: Axes, plane: TwoColumns, grid: Array, note: str
         notes.append(f"{len(plane.drawn):,} of {plane.n:,} rows drawn")
     if plane.empty_cells:
         notes.append(f"empty cells ({plane.empty_cells:,}) put at the median")
+    if table.order:
+        notes.append("tested on later dates")
     if plane.has_strips:
         notes.append("equal values spread in strips")
     size, width = (13, 50) if len(notes) < 3 else (11, 60)

@@ -114,7 +114,7 @@ class MixturePopulation:
 
     def _costs(self, loss: ArrayLike | None) -> Iterator[tuple[Array, Array]]:
         """Blocks of nodes, with what predicting each class there adds to the risk."""
-        matrix = loss_matrix(loss, len(self.priors))
+        matrix = loss_matrix(loss, range(len(self.priors)))
         nodes, masses = quadrature(self)
         for start in range(0, len(nodes), _BLOCK):
             yield nodes[start : start + _BLOCK], masses[start : start + _BLOCK] @ matrix

@@ -1,7 +1,8 @@
 """Turns one column of a user's table into numbers, or names the column and the cure."""
 
+import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -10,8 +11,13 @@ from .._validation import Array
 
 MAX_LEVELS = 100
 EMPTY = "(empty)"
+_DAYS_IN_A_YEAR = 365.2425
 
 _ISO_DATE = r"\d{4}-\d\d-\d\d(?:[T ]\d.*)?"  # the one spelling that cannot be misread
+_DECIMAL_COMMA = r"[-+]?\d+(?:,\d+)?(?:[eE][-+]?\d+)?"
+_THOUSANDS = r"[-+]?[1-9]\d{0,2}[.,]\d{3}"  # or three decimal places: nothing can tell
+_PAIRS = re.compile(r"(?:(.)\1+)+")  # of letters, as in the genotypes Aa and RrYy
+_WORD = re.compile(r"[^\W\d_]{3}")
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 # Text that would be misread as categories: its pattern, what it is, and the cure.
 _NOT_CATEGORIES = [
@@ -44,6 +50,8 @@ class Column:
     values: Array
     levels: tuple[str, ...] = ()
     is_date: bool = False
+    has_decimal_commas: bool = False
+    respelt: tuple[str, ...] = ()  # spellings that were taken for one of the levels
 
 
 def read_column(name: str, cells: pd.Series) -> Column:
@@ -54,7 +62,7 @@ def read_column(name: str, cells: pd.Series) -> Column:
     kind = pd.api.types.infer_dtype(cells, skipna=True)
     if kind in ("datetime64", "datetime", "date"):
         elapsed = pd.to_datetime(cells, utc=True) - pd.Timestamp(0, unit="s", tz="UTC")
-        return Column(name, 1970 + _days(elapsed) / 365.2425, is_date=True)
+        return Column(name, 1970 + _days(elapsed) / _DAYS_IN_A_YEAR, is_date=True)
     if kind in ("timedelta64", "timedelta"):
         return Column(name, _days(pd.to_timedelta(cells)))
     if kind == "complex":
@@ -64,10 +72,17 @@ def read_column(name: str, cells: pd.Series) -> Column:
     return _read_text(name, cells)
 
 
+def as_dates(years: Array) -> pd.Series:
+    """The dates that `read_column` read as these values."""
+    return pd.Series(pd.to_datetime((years - 1970) * _DAYS_IN_A_YEAR, unit="D").round("ms"))
+
+
 def categories(name: str, cells: pd.Series) -> Column:
     """Each distinct value is a level, and so is an empty cell. Numbers keep their order."""
-    text = as_text(cells).fillna(EMPTY)
-    levels = sorted(text.unique())
+    typed = as_text(cells).fillna(EMPTY)
+    text = one_spelling(name, cells).fillna(EMPTY)
+    respelt = tuple(typed[typed != text].unique())
+    levels = sorted(text.unique(), key=str.casefold if respelt else None)
     order = np.argsort(pd.to_numeric(np.array(levels, object), errors="coerce"), kind="stable")
     levels = [levels[place] for place in order]
     if len(levels) > min(MAX_LEVELS, max(len(text) // 2, 5)):
@@ -77,7 +92,24 @@ def categories(name: str, cells: pd.Series) -> Column:
             "rows). Drop it if it is a name or an ID, and pass it as groups= if rows share it; "
             "otherwise merge its rare values, or turn it into numbers."
         )
-    return Column(name, pd.Index(levels).get_indexer(text).astype(float), tuple(levels))
+    places = pd.Index(levels).get_indexer(text).astype(float)
+    return Column(name, places, tuple(levels), respelt=respelt)
+
+
+def one_spelling(name: str, cells: pd.Series) -> pd.Series:
+    """A word takes its commonest capitals: Yes and yes are one. Codes such as Aa stay apart."""
+    text = as_text(cells)
+    spellings = [one for one in text.value_counts().index if not _PAIRS.fullmatch(one.casefold())]
+    commonest = {one.casefold(): one for one in reversed(spellings)}
+    changes = {one: usual for one in spellings if (usual := commonest[one.casefold()]) != one}
+    if changes and any(map(_WORD.search, spellings)):
+        return text.replace(changes)
+    if changes and not isinstance(cells.dtype, pd.CategoricalDtype):
+        raise ValueError(
+            "Column {!r} has both {!r} and {!r}. ".format(name, *changes.popitem())
+            + 'If they are one label, use .str.upper(); if they are two, .astype("category").'
+        )
+    return text
 
 
 def as_text(cells: pd.Series) -> pd.Series:
@@ -121,6 +153,17 @@ def _iso_dates(name: str, text: pd.Series) -> Column:
     return read_column(name, dates)
 
 
+def _refuse_thousands(name: str, text: pd.Series, mark: str) -> None:
+    """Unless some number in the column shows that `mark` is its decimal mark."""
+    marked = [one for one in text.dropna().unique() if mark in one]
+    if marked and all(re.fullmatch(_THOUSANDS, one) for one in marked):
+        raise ValueError(
+            f"Column {name!r} holds text such as {marked[0]!r}, in which {mark!r} may group "
+            f'thousands or mark decimals. Say which: pd.read_csv(…, thousands="{mark}") or '
+            f'pd.read_csv(…, decimal="{mark}").'
+        )
+
+
 def _read_text(name: str, cells: pd.Series) -> Column:
     text = as_text(cells)
     seen = text.dropna().unique()
@@ -128,7 +171,12 @@ def _read_text(name: str, cells: pd.Series) -> Column:
     is_word = text.notna().to_numpy() & numbers.isna().to_numpy()
     words = text[is_word]
     if words.empty:
+        _refuse_thousands(name, text, ".")
         return _numbers(name, numbers)
+    if pd.Series(seen, dtype=object).str.fullmatch(_DECIMAL_COMMA).all():
+        _refuse_thousands(name, text, ",")
+        numbers = pd.to_numeric(text.str.replace(",", "."))
+        return replace(_numbers(name, numbers), has_decimal_commas=True)
 
     distinct = pd.Series(words.unique(), dtype=object)
     if distinct.str.fullmatch(_ISO_DATE).all():

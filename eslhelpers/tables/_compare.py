@@ -1,6 +1,6 @@
 """The course's methods and the reader's own, cross-validated on the reader's table."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,8 @@ from sklearn.linear_model import LogisticRegression
 from .._progress import progress_bar
 from .._validation import Array, Rng, count, fits_in_memory
 from ..models import LeastSquares, LeastSquaresClassifier, seeded_copy
-from ._cross_validation import FOLDS, encoder, splits, standard_error
+from ._cross_validation import FOLDS, splits, standard_error
+from ._encoding import Encoder
 from ._losses import Loss
 from ._remarks import dominance, remarks
 from ._table import CLASSIFICATION, REGRESSION, Table, read_table
@@ -32,6 +33,8 @@ def compare(
     loss: ArrayLike | str | None = None,
     groups: ArrayLike | None = None,
     repeats: int = 1,
+    inputs: Sequence[Hashable] | None = None,
+    order: Hashable | None = None,
 ) -> pd.DataFrame:
     """The five-fold cross-validated `error` and `standard error` of each method, one to a row.
 
@@ -43,17 +46,22 @@ def compare(
     task:    "regression" or "classification". By default y is taken as classes if it is text or
              categorical, has two values, or has a few (at most 20) whole numbers that repeat.
     rng:     shuffles the rows into folds.
-    models:  {name: estimator}, added as rows, on the same folds and the same prepared columns.
+    models:  {name: estimator}, added as rows, on the same folds. Each gets the prepared columns,
+             unless it is a pipeline that selects or encodes columns itself.
     against: a row's name. Adds each row's paired `difference` from it, with its standard error.
     loss:    "absolute", "log", or a matrix [true, predicted]. By default, squared or 0–1 loss.
     groups:  like y. Rows that share a value stay in one fold.
     repeats: how many times to split the rows. The errors are averaged.
+    inputs:  the columns to use. None of them is then suspected of only numbering the rows.
+    order:   the column whose later values are predicted from its earlier ones; False for random
+             folds. By default, a column of dates by which the rows are sorted.
 
     Prints the task and what was done to the columns. The result's `attrs` hold the "task",
     those "notes", and the "k" chosen in each fold.
     """
-    table, rng = read_table(X, y, task, groups), np.random.default_rng(rng)
+    table, rng = read_table(X, y, task, groups, inputs, order), np.random.default_rng(rng)
     scoring, repeats, n = Loss(loss, table), count("repeats", repeats), len(table.y)
+    repeats = 1 if table.order else repeats  # there is only one way to split by time
     ours, theirs = _course_methods(table, scoring), _checked(models, table, scoring)
     names = [*ours, _KNN, *theirs]
     if len(set(names)) < len(names):
@@ -62,12 +70,16 @@ def compare(
         raise ValueError(f"against must be one of {', '.join(map(repr, names))}; got {against!r}.")
     fits_in_memory("A loss for every method, repeat and row", len(names) * repeats * n)
     notes = remarks(table) + _notes_on_loss(table, scoring, loss)
-    print(_headline(table, scoring, repeats, guessed=task is None), *notes, sep="\n")
+    print(_task_line(table, guessed=task is None), _error_line(table, scoring, repeats), sep="\n")
+    for note in notes:
+        print(note)
 
     losses, chosen = {name: np.empty((repeats, n)) for name in names}, []
+    tested_in = np.full(n, -1)
     with progress_bar(repeats * FOLDS, "compare") as bar:
         for repeat in range(repeats):
-            for fold in splits(table, np.arange(n), rng, again=repeat > 0):
+            for number, fold in enumerate(splits(table, np.arange(n), rng)):
+                tested_in[fold[1]] = number
                 chosen.append(_best_k(table, scoring, fold[0], rng))
                 knn = scoring.knn().set_params(k=chosen[-1])
                 for name, scored in _fold_losses(table, scoring, ours | {_KNN: knn}, theirs, *fold):
@@ -75,7 +87,10 @@ def compare(
                 bar.update()
     print(f"k chosen inside each training set: {', '.join(map(str, chosen))}.")
 
-    result = _summary(losses, table.groups, against)
+    if table.order:  # the earliest rows are never tested, and neighbours in time err alike
+        tested = tested_in >= 0
+        losses = {name: own[:, tested] for name, own in losses.items()}
+    result = _summary(losses, tested_in[tested] if table.order else table.groups, against)
     result.columns.name = table.task
     result.attrs = {"task": table.task, "k": chosen, "notes": notes}
     if loss is not None:
@@ -108,18 +123,22 @@ def _checked(models: Any, table: Table, loss: Loss) -> dict[str, Any]:
 def _fold_losses(
     table: Table, loss: Loss, ours: dict, theirs: dict, training: Array, test: Array
 ) -> list[tuple[str, Array]]:
-    if table.task == CLASSIFICATION and np.ptp(table.y[training]) == 0:
-        raise ValueError("A training fold has only one class: the others lie in too few groups.")
-    encode, scored = encoder(table, training), []
-    X, y, queries = encode(table.X[training]), table.y[training], encode(table.X[test])
+    encode, y, scored = Encoder(table, training), table.y[training], []
+    prepared = encode(table.X[training]), encode(table.X[test])
     for name, model in (ours | theirs).items():
-        labels = table.labels if name in theirs else np.arange(len(table.labels))
+        if table.task == CLASSIFICATION and np.ptp(y) == 0:
+            model = loss.constant()  # with one class to learn from, any method would say that one
+        labels, (X, queries) = np.arange(len(table.labels)), prepared
+        if name in theirs:
+            labels = table.labels
+            X, queries = map(encode.for_model(model), [table.X[training], table.X[test]])
         try:
             model = seeded_copy(model, np.random.default_rng(training[:8]))
-            model.fit(X.copy() if name in theirs else X, labels[y] if len(labels) else y)
+            model.fit(X, labels[y] if len(labels) else y)
             scored.append((name, loss.of_model(model, queries, table.y[test], labels)))
         except Exception as error:
-            error.add_note(f"In model {name!r}, which is given the prepared columns as an array.")
+            columns = list(getattr(X, "columns", range(X.shape[1])))
+            error.add_note(f"In model {name!r}, which was given the columns {columns[:50]}.")
             raise
     return scored
 
@@ -129,12 +148,11 @@ def _best_k(table: Table, loss: Loss, training: Array, rng: np.random.Generator)
     ks = _KS[: np.searchsorted(_KS, min(len(fit) for fit, _ in inner), side="right")]
     totals = np.zeros(len(ks))
     for fit, check in inner:
-        encode, check = encoder(table, fit), check[:_ROWS_TO_CHOOSE_K]
+        encode, check = Encoder(table, fit), check[:_ROWS_TO_CHOOSE_K]
         model = loss.knn().fit(encode(table.X[fit]), table.y[fit])
         distinct, copies = np.unique(table.X[check], axis=0, return_inverse=True)
-        totals += loss.of_every_k(model, encode(distinct), copies.ravel(), table.y[check], ks).sum(
-            1
-        )
+        losses = loss.of_every_k(model, encode(distinct), copies.ravel(), table.y[check], ks)
+        totals += losses.sum(axis=1)
     return int(ks[totals == totals.min()][-1])  # of equals, the smoothest
 
 
@@ -166,12 +184,20 @@ def _notes_on_loss(table: Table, loss: Loss, given: Any) -> list[str]:
     ]
 
 
-def _headline(table: Table, loss: Loss, repeats: int, guessed: bool) -> str:
+def _task_line(table: Table, guessed: bool) -> str:
     classes = f" into {len(table.target.levels)} classes" if table.target.levels else ""
     override = f' (or pass task="{REGRESSION if classes else CLASSIFICATION}")' if guessed else ""
+    return f"Task: {table.task} of {table.target.name!r}{classes}{override}."
+
+
+def _error_line(table: Table, loss: Loss, repeats: int) -> str:
+    if table.order:
+        return (
+            f"Error: {loss.name} on later rows, in order of {table.order.name!r}. Each of {FOLDS} "
+            "periods is predicted from the rows before it (or pass order=False for random folds)."
+        )
     groups = "" if table.groups is None else f", keeping {table.groups.max() + 1:,} groups whole"
     return (
-        f"Task: {table.task} of {table.target.name!r}{classes}{override}.\n"
         f"Error: {loss.name} on all {len(table.y):,} rows, by {FOLDS}-fold cross-validation"
         f"{groups}{f', {repeats} times over' * (repeats > 1)}."
     )

@@ -26,7 +26,7 @@ class Loss:
         elif isinstance(loss, str) and loss == other:
             self.name = {"log": "log loss", "absolute": "mean absolute error"}[loss]
         elif self._classes and not isinstance(loss, str) and not callable(loss):
-            self.name, self._matrix = "mean loss", _matrix(loss, table.target.levels)
+            self.name, self._matrix = "mean loss", loss_matrix(loss, table.target.levels)
         else:
             matrix = " or a matrix [true, predicted]" * (table.task == CLASSIFICATION)
             raise ValueError(
@@ -45,7 +45,7 @@ class Loss:
     def knn(self) -> KNNClassifier | KNNRegressor:
         return KNNClassifier(1) if self._classes else KNNRegressor(1)
 
-    def of_model(self, model: Any, X: Array, y: Array, labels: Array) -> Array:
+    def of_model(self, model: Any, X: Any, y: Array, labels: Array) -> Array:
         """The loss on each row."""
         codes = pd.Index(labels).get_indexer if self._classes else np.asarray
         if self._uses_chances and hasattr(model, "predict_proba"):
@@ -67,12 +67,3 @@ class Loss:
         if self._matrix is not None:
             return self._matrix[y, (chances @ self._matrix[seen]).argmin(axis=-1)]
         return -np.log(np.maximum(np.sum(chances * (y[:, None] == seen), axis=-1), _LEAST_CHANCE))
-
-
-def _matrix(loss: Any, levels: tuple[str, ...]) -> Array:
-    """A DataFrame that names the classes may have them in any order."""
-    if isinstance(loss, pd.DataFrame):
-        loss = loss.rename(index=str, columns=str)
-        if set(loss.index) == set(loss.columns) == set(levels):
-            loss = loss.loc[list(levels), list(levels)]
-    return loss_matrix(loss, len(levels))

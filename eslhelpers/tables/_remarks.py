@@ -10,6 +10,7 @@ import pandas as pd
 from .._validation import Array
 from ._columns import EMPTY, Column
 from ._misread import TRAILING_COMMA
+from ._row_order import is_saved_index
 from ._table import Table
 
 _ID = re.compile(r"(?:^|[\W_])(?i:id|patient|subject|participant|customer)$|[a-z]I[Dd]$|^(?i:id)_")
@@ -23,7 +24,12 @@ def remarks(table: Table) -> list[str]:
 
 
 def suspicions(table: Table) -> list[str]:
-    said = [one for column in table.inputs for one in _gives_y_away(column, table)]
+    said = [
+        f"Column {name!r} is a saved index, and is not an input. If it holds data, rename it."
+        for name, cells in table.given.items()
+        if is_saved_index(name, cells)
+    ]
+    said += [one for column in table.inputs for one in _gives_y_away(column, table)]
     return said + [one for column in [*table.inputs, table.target] for one in _spellings(column)]
 
 
@@ -47,7 +53,10 @@ def _treatment(column: Column, table: Table) -> Iterator[str]:
         blank = np.sum(column.values == column.levels.index(EMPTY))
         yield f"{name}: {blank:,} empty, kept as a category of their own."
     if column.is_date:
-        yield f"{name}: dates, used as time in years."
+        forecast = f" To predict later rows from earlier ones, pass order={column.name!r}."
+        yield f"{name}: dates, used as time in years." + ("" if table.order else forecast)
+    if column.has_decimal_commas:
+        yield f"{name}: numbers with a decimal comma."
     if empty == len(table.y):
         shifted = column is table.inputs[-1] and not column.name.startswith("Unnamed: ")
         yield f"{name} is empty, and has no effect." + f" {TRAILING_COMMA}" * shifted
@@ -59,8 +68,6 @@ def _gives_y_away(column: Column, table: Table) -> Iterator[str]:
     name = f"Column {column.name!r}"
     if np.array_equal(column.values, table.y):
         yield f"{name} matches y in every row. Drop it if it is a copy of y."
-    elif not column.levels and (np.diff(column.values) == 1).all():
-        yield f"{name} counts the rows. Drop an ID: in a sorted table it gives y away."
     elif table.groups is not None and np.array_equal(pd.factorize(column.values)[0], table.groups):
         yield f"{name} is the groups' ID, which says nothing about a new group. Drop it from X."
     elif _is_repeated_id(column):
@@ -83,14 +90,15 @@ def _is_repeated_id(column: Column) -> bool:
 
 
 def _spellings(column: Column) -> Iterator[str]:
-    """Capitals can matter, as in the genotypes Aa and aa, so the reader decides."""
+    if column.respelt:
+        yield f"Column {column.name!r}: capitals are ignored, as in {column.respelt[0]!r}."
     first: dict[str, str] = {}
     for level in column.levels:
-        bare = re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFKD", level.casefold()))
+        bare = re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFKD", level))
         bare = re.sub(r"(?<=\D)[-_ .'’]+(?=\D)|\.0*$", "", bare)
         if first.setdefault(bare, level) != level:
             yield (
                 f"Column {column.name!r} has both {first[bare]!r} and {level!r}, which differ only "
-                "in capitals, accents or punctuation, and count as two categories. If they are "
+                "in accents or punctuation, and count as two categories. If they are "
                 f"one, use .replace({level!r}, {first[bare]!r})."
             )

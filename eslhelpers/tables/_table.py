@@ -1,5 +1,6 @@
 """The one place where a user's X and y become numbers. No row is ever dropped."""
 
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from typing import Any
@@ -9,12 +10,14 @@ import pandas as pd
 from scipy import sparse
 
 from .._validation import Array
-from ._columns import Column, as_text, categories, read_column, where
-from ._misread import check_headings, check_rows
+from ._columns import Column, as_text, categories, one_spelling, read_column, where
+from ._misread import check_decimal_marks, check_headings, check_rows
+from ._row_order import date_order, is_saved_index, named_order, refuse_row_numbers
 
 REGRESSION, CLASSIFICATION = "regression", "classification"
 MIN_ROWS, MAX_ROWS, MAX_CELLS = 10, 200_000, 20_000_000
 _MOST_NUMBERED_CLASSES, _FEWEST_MARKS = 20, 5
+_SEPARATOR = 'If several columns were read as one, use pd.read_csv(…, sep=None, engine="python").'
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,9 @@ class Table:
     """`X` has the values of `inputs`. `y` has those of `target`: numbers, or classes 0, 1, …
 
     `labels` are the classes as the reader's own models should see them. `groups` are numbered.
+    `order` has each row's time, if later rows are to be predicted from earlier ones.
+    `given` has the reader's own columns: the inputs, and any saved index. `has_names` is False if
+    X was an array.
     """
 
     inputs: list[Column]
@@ -30,43 +36,97 @@ class Table:
     y: Array
     labels: Array
     groups: Array | None
+    order: Column | None
+    given: pd.DataFrame
+    has_names: bool
 
     @property
     def task(self) -> str:
         return CLASSIFICATION if self.target.levels else REGRESSION
 
 
-def read_table(X: Any, y: Any, task: str | None, groups: Any = None) -> Table:
-    """`y` and `groups` hold a value for each row, or name a column of X."""
+def read_table(
+    X: Any,
+    y: Any,
+    task: str | None,
+    groups: Any = None,
+    inputs: Sequence[Hashable] | bool | None = None,
+    order: Hashable | None = None,
+) -> Table:
+    """The arguments are those of `compare`. `inputs=True` vouches for all the columns."""
     if task not in (None, REGRESSION, CLASSIFICATION):
         raise ValueError(f'task must be "regression", "classification" or None; got {task!r}.')
-    frame = _frame("X", X)
-    outcome = _named_or_given("y", y, X, frame)
-    grouping = None if groups is None else _named_or_given("groups", groups, X, frame)
-    check_headings(frame, outcome, named=isinstance(y, str))
-    frame = frame.drop(columns=[one for one in (y, groups) if isinstance(one, str)])
-    _check_layout(frame)
-    check_rows(frame, outcome)
+    whole = _frame("X", X)
+    outcome = _named_or_given("y", y, X, whole)
+    grouping = None if groups is None else _named_or_given("groups", groups, X, whole)
+    check_headings(whole, outcome, named=isinstance(y, str))
+    others = whole.drop(columns=[one for one in (y, groups) if isinstance(one, str)])
+    given = others if inputs is None or inputs is True else _chosen(inputs, whole, others)
+    used = _without_saved_index(given)
+    _check_layout(used)
+    check_rows(_without_saved_index(others), outcome)
 
     cells = outcome.iloc[:, 0]
     target = _read_target(str(cells.name), cells, task)
-    inputs = [read_column(str(name), column) for name, column in frame.items()]
-    _check_size(len(frame), sum(len(column.levels) or 1 for column in inputs))
-    codes = target.values.astype(int if target.levels else float)
-    values = np.column_stack([column.values for column in inputs])
-    return Table(inputs, target, values, codes, _labels(cells, target), _number(grouping))
+    columns = [read_column(str(name), column) for name, column in used.items()]
+    _check_size(len(used), sum(len(column.levels) or 1 for column in columns))
+    check_decimal_marks(pd.concat([used, outcome.set_axis(used.index)], axis=1), [*columns, target])
+    for name, column in zip(used, columns, strict=True):
+        if inputs is None and name != order:
+            refuse_row_numbers(column)
+    return Table(
+        inputs=columns,
+        target=target,
+        X=np.column_stack([column.values for column in columns]),
+        y=target.values.astype(int if target.levels else float),
+        labels=_labels(cells, target),
+        groups=_number(grouping),
+        order=_order(order, others, has_groups=groups is not None),
+        given=given,
+        has_names=isinstance(X, pd.DataFrame) and given.columns.is_unique,
+    )
+
+
+def _select(frame: pd.DataFrame, names: list[Any]) -> pd.DataFrame:
+    for name in names:
+        if name not in frame.columns:
+            check_headings(frame, frame[[]], named=True)  # the likelier cause
+            listed = ", ".join(map(repr, frame.columns[:50])) + ", …" * (frame.shape[1] > 50)
+            hint = f" {_SEPARATOR}" if frame.shape[1] == 1 else ""
+            raise ValueError(f"The table has no column {name!r}. Its columns are {listed}.{hint}")
+    return frame[names]
+
+
+def _chosen(inputs: Any, whole: pd.DataFrame, others: pd.DataFrame) -> pd.DataFrame:
+    chosen = _select(whole, list(dict.fromkeys([inputs] if np.isscalar(inputs) else inputs)))
+    if taken := [name for name in chosen if name not in others]:
+        raise ValueError(f"Column {taken[0]!r} is y or the groups, so it cannot be in inputs.")
+    return chosen
+
+
+def _without_saved_index(frame: pd.DataFrame) -> pd.DataFrame:
+    return frame.iloc[:, [not is_saved_index(*column) for column in frame.items()]]
+
+
+def _order(order: Any, X: pd.DataFrame, has_groups: bool) -> Column | None:
+    if order is False:
+        return None
+    if order is None:
+        found = date_order(X)
+    else:
+        cells = X.index.to_series() if order == X.index.name else _select(X, [order]).iloc[:, 0]
+        found = named_order(str(order), cells)
+    if found and has_groups:
+        raise ValueError(
+            f"The rows are in order of {found.name!r}, and they also have groups. To test on new "
+            "groups, pass order=False. To test on later rows, leave out groups=."
+        )
+    return found
 
 
 def _named_or_given(role: str, given: Any, X: Any, frame: pd.DataFrame) -> pd.DataFrame:
     """The one column that `given` names or holds."""
-    if isinstance(given, str):
-        if given not in frame.columns:
-            check_headings(frame, frame[[]], named=True)  # the likelier cause
-            listed = ", ".join(map(repr, frame.columns[:50])) + ", …" * (frame.shape[1] > 50)
-            raise ValueError(f"The table has no column {given!r}. Its columns are {listed}.")
-        column = frame[[given]]
-    else:
-        column = _frame(role, given)
+    column = _select(frame, [given]) if isinstance(given, str) else _frame(role, given)
     if column.shape[1] != 1:
         raise ValueError(f"{role} has {column.shape[1]} columns. Pass just one.")
     if len(column) != len(frame):
@@ -91,7 +151,7 @@ def _number(groups: pd.DataFrame | None) -> Array | None:
     if groups is None:
         return None
     cells = groups.iloc[:, 0]
-    codes, names = pd.factorize(as_text(cells))
+    codes, names = pd.factorize(as_text(cells).str.casefold())
     if (codes < 0).any():
         raise ValueError(f"groups is empty in {where(cells, codes < 0)}. Give each row a group.")
     if len(names) < 5:
@@ -119,7 +179,7 @@ def _frame(role: str, data: Any) -> pd.DataFrame:
 
 def _check_layout(X: pd.DataFrame) -> None:
     if X.shape[1] == 0:
-        raise ValueError("X has no columns. Pass at least one input.")
+        raise ValueError(f"X has no columns. Pass at least one input. {_SEPARATOR}")
     if len(X) < MIN_ROWS:
         raise ValueError(f"Cross-validation needs at least {MIN_ROWS} rows; X has {len(X)}.")
     _check_size(*X.shape)
@@ -181,7 +241,7 @@ def _looks_like_classes(y: Array) -> bool:
 
 
 def _classes(name: str, cells: pd.Series) -> Column:
-    sizes = as_text(cells).value_counts()
+    sizes = one_spelling(name, cells).value_counts()
     alone = sorted(sizes.index[sizes == 1])
     if alone:
         others = f" (and so do {len(alone) - 1:,} more)" if len(alone) > 1 else ""

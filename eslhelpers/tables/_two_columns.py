@@ -11,7 +11,8 @@ from .._progress import progress_bar
 from .._validation import Array, count
 from ..models import KNNClassifier, LeastSquaresClassifier, seeded_copy
 from ._columns import Column
-from ._cross_validation import encoder, splits
+from ._cross_validation import splits
+from ._encoding import Encoder
 from ._remarks import suspicions
 from ._table import CLASSIFICATION, read_table
 
@@ -22,7 +23,9 @@ class TwoColumns:
     """`points` says where each row is drawn, and `drawn` which rows are. `seed` shuffles."""
 
     def __init__(self, X: ArrayLike, y: ArrayLike, seed: int) -> None:
-        self.table = table = read_table(X, y, CLASSIFICATION)
+        self.table = table = read_table(X, y, CLASSIFICATION, inputs=True)
+        for suspicion in suspicions(table):
+            print(suspicion)
         if len(table.inputs) != 2:
             raise ValueError(
                 f"The picture needs two columns, but X has {len(table.inputs)}. "
@@ -36,8 +39,6 @@ class TwoColumns:
                 f"Column {table.target.name!r} (y) has {len(table.target.levels)} classes; the "
                 f"picture can tell {_MAX_CLASSES} apart. Merge some, or keep the rows of a few."
             )
-        for suspicion in suspicions(table):
-            print(suspicion)
         self.n, rng = len(table.y), np.random.default_rng(count("seed", seed, least=0))
         self.folds = splits(table, np.arange(self.n), rng)
         self.points = np.column_stack([_positions(column, rng) for column in table.inputs])
@@ -56,7 +57,7 @@ class TwoColumns:
 
     def fit(self, model: Any, training: Array, scale: bool) -> Callable[[Array], Array]:
         """The function that gives a class 0, 1, … to table rows."""
-        encode, labels = encoder(self.table, training, scale), self.table.labels
+        encode, labels = Encoder(self.table, training, scale).for_model(model), self.table.labels
         model = seeded_copy(model, np.random.default_rng(0))
         model.fit(encode(self.table.X[training]), labels[self.table.y[training]])
         return lambda rows: np.argmax(model.predict(encode(rows))[:, None] == labels, axis=1)
@@ -89,11 +90,12 @@ class EveryK:
 
     def __init__(self, plane: TwoColumns, grid: Array, ks: Array) -> None:
         table, rows = plane.table, np.arange(plane.n)
+        tests = sum(len(test) for _, test in plane.folds)
         queries, copies = np.unique(plane.as_rows(grid), axis=0, return_inverse=True)
         with progress_bar(len(queries) + 2 * plane.n, "every k") as bar:
 
             def path(training: Array, queries: Array) -> Array:
-                encode, parts = encoder(table, training), []
+                encode, parts = Encoder(table, training), []
                 model = KNNClassifier(1).fit(encode(table.X[training]), table.y[training])
                 for block in np.array_split(encode(queries), len(queries) // _BLOCK_ROWS + 1):
                     parts.append(model.predict_path(block, ks).astype(np.uint8))
@@ -105,10 +107,10 @@ class EveryK:
 
             self.on_grid = path(rows, queries)[:, copies.ravel()]
             self.training = wrong(rows, rows) / plane.n
-            self.tested = np.sum([wrong(*fold) for fold in plane.folds], axis=0) / plane.n
-        self.standard_error = np.sqrt(self.tested * (1 - self.tested) / (plane.n - 1))
+            self.tested = np.sum([wrong(*fold) for fold in plane.folds], axis=0) / tests
+        self.standard_error = np.sqrt(self.tested * (1 - self.tested) / (tests - 1))
         self.line, self.constant = (
-            sum(plane.mistakes(model, *fold, scale=True) for fold in plane.folds) / plane.n
+            sum(plane.mistakes(model, *fold, scale=True) for fold in plane.folds) / tests
             for model in (LeastSquaresClassifier(), DummyClassifier())
         )
 

@@ -1,14 +1,16 @@
 import threading
 
 import numpy as np
+import pandas as pd
 import pytest
 from pytest import approx
+from sklearn.compose import make_column_transformer
 from sklearn.datasets import load_wine
 from sklearn.dummy import DummyRegressor
 from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.model_selection import cross_val_predict
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import PolynomialFeatures, StandardScaler
+from sklearn.preprocessing import OneHotEncoder, PolynomialFeatures, StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
 import eslhelpers as esl
@@ -155,3 +157,11 @@ def test_off_the_chart_the_label_gives_the_error_and_a_parameter_is_called_the_m
         f"{explorer.readout['expected test error']:.3g}"
     ]
     assert right.get_xlabel() == "the model's polynomialfeatures__degree"
+
+
+def test_a_pipeline_may_name_its_columns():
+    X = pd.DataFrame({"site": ["north", "south", "west"] * 20, "dose": np.sin(np.arange(60))})
+    columns = make_column_transformer((OneHotEncoder(), ["site"]), ("drop", ["dose"]))
+    model = make_pipeline(columns, LogisticRegression())
+    explorer = explore.classifier(model, X=X, y=X["site"] == "south", logisticregression__C=[9.0])
+    assert explorer.readout == {"training error": 0, "cross-validated error": 0}

@@ -14,7 +14,8 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 import eslhelpers as esl
 from eslhelpers.tables import _compare
-from eslhelpers.tables._cross_validation import encoder, splits
+from eslhelpers.tables._cross_validation import splits
+from eslhelpers.tables._encoding import Encoder
 from eslhelpers.tables._table import read_table
 
 
@@ -73,7 +74,7 @@ def test_every_number_matches_nested_cross_validation_in_scikit_learn(task, monk
 
 def test_folds_hold_each_row_once_and_share_out_each_class():
     y = np.repeat(["a", "b", "c"], [51, 12, 2])
-    folds = splits(read_table(np.arange(65), y, None), np.arange(65), np.random.default_rng(0))
+    folds = splits(read_table(np.arange(65) / 3, y, None), np.arange(65), np.random.default_rng(0))
     assert sorted(np.concatenate([test for _, test in folds])) == list(range(65))
     for training, test in folds:
         assert sorted([*training, *test]) == list(range(65))
@@ -86,7 +87,7 @@ def test_test_rows_do_not_touch_the_encoding():
     other = X.copy()
     other.loc[60:, ["a", "b", "town"]] = [1e6, -1e6, "elsewhere"]
     tables = [read_table(one, y, None) for one in (X, other)]
-    np.testing.assert_array_equal(*[encoder(one, np.arange(60))(one.X[:60]) for one in tables])
+    np.testing.assert_array_equal(*[Encoder(one, np.arange(60))(one.X[:60]) for one in tables])
 
 
 @pytest.mark.slow

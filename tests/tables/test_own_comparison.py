@@ -6,6 +6,7 @@ import pytest
 from pytest import approx
 from scipy import stats
 from sklearn.base import clone
+from sklearn.compose import make_column_selector, make_column_transformer
 from sklearn.datasets import load_diabetes
 from sklearn.dummy import DummyClassifier, DummyRegressor
 from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge
@@ -13,7 +14,7 @@ from sklearn.metrics import log_loss
 from sklearn.model_selection import cross_val_predict
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeRegressor
 
@@ -43,8 +44,8 @@ def held_out(model, y, folds, **options):
 
 def test_pairing_decides_what_separate_errors_cannot():
     result = esl.compare(*load_diabetes(return_X_y=True), against="least squares")
-    assert result.iloc[1:, :2].round().to_numpy().tolist() == [[2968, 184], [3244, 206]]
-    assert result.loc["k-NN", "standard error of difference"] < np.hypot(184, 206) / 2
+    unpaired = np.hypot(*result["standard error"].iloc[1:])
+    assert result.loc["k-NN", "standard error of difference"] < unpaired / 2
 
 
 @pytest.mark.parametrize(("loss", "size"), [(None, np.square), ("absolute", np.abs)])
@@ -87,6 +88,46 @@ def test_losses_that_use_probabilities(loss, folds, monkeypatch):
 def test_a_labelled_matrix_may_have_any_order():
     named = pd.DataFrame([[0, 1], [9, 0]], ["well", "ill"], ["well", "ill"])
     assert esl.compare(X, RARE, loss=named).equals(esl.compare(X, RARE, loss=[[0, 9], [1, 0]]))
+
+
+@pytest.mark.parametrize("kind", [int, float, bool, str])
+def test_a_matrixs_labels_match_classes_of_any_type(kind):
+    table = read_table(X, (RARE == "ill").astype(int).astype(kind), None)
+    named = pd.DataFrame([[0, 10], [1, 0]], index=[1, 0], columns=[1, 0])
+    always_0 = DummyClassifier(strategy="constant", constant=0).fit(X, table.y)
+    losses = Loss(named, table).of_model(always_0, X, table.y, np.arange(2))
+    assert np.array_equal(losses, 10 * (RARE == "ill"))
+    with pytest.raises(ValueError, match=r"labels \[2, 0\], but the classes"):
+        Loss(named.set_axis([2, 0]), table)
+
+
+def test_a_populations_loss_is_read_by_its_labels_too():
+    bells = esl.MixturePopulation([[[-1]], [[1]]], 1, [0.9, 0.1])
+    named = pd.DataFrame([[0, 10], [1, 0]], index=[1, 0], columns=[1, 0])
+    assert bells.bayes_risk(named) == bells.bayes_risk([[0, 1], [10, 0]])
+
+
+def test_a_model_gets_the_columns_that_its_author_sees(folds):
+    site = pd.Categorical(np.tile([10, 20, 30], 100))
+    table = pd.DataFrame({"Unnamed: 0": range(300), "site": site, "dose": X[:, 0], "b": X[:, 1]})
+    y, seen = Y + site.codes, []
+
+    class Spy(Ridge):
+        def fit(self, X, y):
+            seen.append(list(X.columns))
+            return super().fit(X, y)
+
+    steps = {
+        "by place": [("passthrough", [2])],
+        "by name": [(OneHotEncoder(), ["site"]), ("passthrough", ["dose"])],
+        "by type": [(OneHotEncoder(), make_column_selector(dtype_include="category"))],
+    }
+    models = {k: make_pipeline(make_column_transformer(*v), Ridge(50)) for k, v in steps.items()}
+    result = esl.compare(table, y, models=models | {"spy": Spy()})
+    for name, model in models.items():
+        expected = np.mean((cross_val_predict(model, table, y, cv=folds) - y) ** 2)
+        assert result.loc[name, "error"] == approx(expected)
+    assert seen[0] == ["site=10", "dose", "b", "site=20", "site=30"]
 
 
 def test_k_is_chosen_by_the_loss(monkeypatch):

@@ -21,7 +21,7 @@ TABLE = pd.DataFrame(
 
 
 def read(text, target, by_name):
-    table = pd.read_csv(io.StringIO(text))
+    table = pd.read_csv(io.StringIO(text), sep=None, engine="python")
     given = (table, target) if by_name else (table.drop(columns=target), table[target])
     return read_table(*given, None)
 
@@ -32,10 +32,12 @@ def with_commas(table):
 
 
 CLEAN, SUMS = TABLE.to_csv(index=False), TABLE.iloc[:, 1:].sum().round(1).tolist()
+MEANS = TABLE.iloc[:, 1:].mean().round(1).tolist()
 FAULTS = {
     "total": (CLEAN + "Total,{},{},{}".format(*SUMS), "index 40 looks like a total"),
     "unnamed total": (CLEAN + ",{},{},{}".format(*SUMS), "index 40 looks like a total"),
-    "average": (CLEAN + "Average,3,20,15", "total or an average"),
+    "average": (CLEAN + "Average,{},{},{}".format(*MEANS), "total or an average"),
+    "total, rows dropped": (CLEAN + "Total,900,5000,4000", "index 40 looks like a total"),
     "comma": (with_commas(TABLE), "index_col=False"),
     "comma after ids": (with_commas(TABLE.assign(shop=range(1, 41))), "index_col=False"),
 }
@@ -52,16 +54,44 @@ def test_a_misread_file_is_refused_with_its_cause(fault, target, by_name):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("sep=,\n" + CLEAN, "sep=,.*skiprows=1"),
-        ("sep=;\n" + TABLE.to_csv(index=False, sep=";"), "skiprows=1, sep=';'"),
-        (TABLE.to_csv(index=False, sep=";"), "sep=';'"),
-        (TABLE.to_csv(index=False, sep=";", decimal=","), "sep=';'"),
+        ("sep=,\n" + CLEAN, "sep=.*skiprows=1"),
+        ("sep=;\n" + TABLE.to_csv(index=False, sep=";"), "skiprows=1, sep=None"),
+        (TABLE.assign(staff="1.500").to_csv(index=False, sep=";", decimal=","), 'thousands="."'),
         (CLEAN.replace("sales", "Sales"), "no column 'sales'. Its columns are 'shop', 'area'"),
     ],
 )
 def test_the_cause_comes_before_the_missing_column(text, message):
     with pytest.raises(ValueError, match=message):
         read(text, "sales", by_name=True)
+
+
+@pytest.mark.parametrize(("sep", "decimal"), [(";", "."), (";", ","), ("\t", "."), ("\t", ",")])
+def test_any_separator_gives_the_clean_table(sep, decimal):
+    saved = read(TABLE.to_csv(index=False, sep=sep, decimal=decimal), "sales", by_name=True)
+    clean = read(CLEAN, "sales", by_name=True)
+    assert np.array_equal(saved.X, clean.X) and np.array_equal(saved.y, clean.y)
+
+
+@pytest.mark.parametrize("first", [1, 0.5])
+def test_doubling_doses_are_no_total(first):
+    doses = pd.DataFrame({"dose": first * 2 ** np.arange(12), "effect": np.sqrt(np.arange(12))})
+    assert len(read_table(doses, "effect", None).y) == 12
+
+
+def test_a_last_row_may_have_the_only_average_grade():
+    grades = TABLE.assign(shop=[*["good", "poor", "fair"] * 13, "average"])
+    assert "average" in read_table(grades, "sales", None).inputs[0].levels
+
+
+def test_capitals_are_ignored_in_words_and_count_in_codes():
+    clean = pd.DataFrame({"paid": ["Yes", "No"] * 20, "y": ["Well", "Ill", "Ill", "Well"] * 10})
+    typed = clean.copy()
+    typed.iloc[:3] = [["yes", "WELL"], ["no", "ill"], ["YES", "ill"]]
+    ours, theirs = (read_table(one, "y", None) for one in (typed, clean))
+    assert np.array_equal(ours.X, theirs.X) and np.array_equal(ours.y, theirs.y)
+    assert ours.target.levels == ("Ill", "Well")
+    for codes in [["AA", "Aa", "aa", "unknown"], ["AaBb", "Aabb", "aaBb", "aabb"]]:
+        assert read_table(clean.assign(paid=codes * 10), "y", None).inputs[0].levels == (*codes,)
 
 
 def test_real_rows_are_not_taken_for_faults():
@@ -79,7 +109,7 @@ def test_a_difference_that_nobody_can_see_makes_no_category(typed):
     assert table.inputs[0].levels == ("New York", "São Paulo")
 
 
-@pytest.mark.parametrize("typed", ["new york", "New-York", "NewYork", "Sao Paulo"])
+@pytest.mark.parametrize("typed", ["New-York", "NewYork", "Sao Paulo"])
 def test_a_label_typed_in_two_ways_is_named(typed):
     table = read_table(TABLE.assign(shop=[typed, *TABLE["shop"][1:]]), "sales", None)
     assert repr(typed) in remarks(table)[-1] and "two categories" in remarks(table)[-1]

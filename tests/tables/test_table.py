@@ -66,7 +66,10 @@ def test_dates_become_years(cells):
 @pytest.mark.parametrize(
     ("cells", "cure"),
     [
-        (["1,5", "2", "-3,25"] * 8, 'decimal=","'),
+        (["1,500", "2", "-3,250"] * 8, 'thousands=",".*decimal=","'),
+        (["1.500", "20", "3.250"] * 8, 'thousands="."'),
+        (["1.500,5", "20", "3,5"] * 8, 'decimal=","'),
+        (["M", "F", "m"] * 8, "both 'm' and 'M'.*upper.*category"),
         (["1,500,000", "20", "3"] * 8, 'thousands=","'),
         (["$5", "$6.50", "$1 200"] * 8, "to_numeric"),
         (["5%", "7%", "9%"] * 8, "to_numeric"),
@@ -119,7 +122,12 @@ TITLED = pd.read_csv(io.StringIO("Sales,,\n" + X.assign(price=Y).to_csv(index=Fa
         (X, ["a"] * 12 + ["b"] * 11 + ["c"], None, "Class 'c'.*only one member"),
         (X, Y, "classification", 'task="regression"'),
         (X, ["a", "b"] * 12, "regression", "regression needs numbers"),
-        (X, Y.round(2).astype(str).str.replace(".", ","), None, "'price'.*decimal="),
+        (
+            X,
+            Y.round(2).astype(str).str.replace(".", ","),
+            None,
+            "'price' has decimal commas.*thousands",
+        ),
         (X, [3] * N, None, "same in every row"),
         (X, Y, "classify", "task must be"),
         (X, Y[:-1], None, "24 rows and y has 23"),
@@ -131,7 +139,7 @@ TITLED = pd.read_csv(io.StringIO("Sales,,\n" + X.assign(price=Y).to_csv(index=Fa
         (X.assign(price=Y), Y, None, "'price' is y itself"),
         (X[[]], Y, None, "no columns"),
         (X[:9], Y[:9], None, "at least 10 rows"),
-        (SEMICOLONS.iloc[:, :-1], SEMICOLONS.iloc[:, -1], None, "sep=';'"),
+        (SEMICOLONS.iloc[:, :-1], SEMICOLONS.iloc[:, -1], None, "sep=None"),
         (TITLED.iloc[:, :-1], TITLED.iloc[:, -1], None, "title.*skiprows"),
         (sparse.eye(N), Y, None, "toarray"),
         (np.zeros((N, 8, 8)), Y, None, "reshape"),
@@ -146,7 +154,6 @@ def test_a_table_that_cannot_be_used_is_refused_with_the_cause(X, y, task, messa
 @pytest.mark.parametrize(
     ("cells", "remark"),
     [
-        (np.arange(N) + 100, "counts the rows"),
         (Y.to_numpy(), "copy of y"),
         (["a", "b", None] * 8, "8 empty, kept as a category"),
         (["Yes", "yes", "no"] * 8, "capitals"),
