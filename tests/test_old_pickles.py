@@ -1,4 +1,4 @@
-"""What commit d7328b9 pickled still opens, and gives the numbers that it gave then."""
+"""What each release pickled still opens, and gives the numbers that it gave then."""
 
 import pickle
 from pathlib import Path
@@ -11,16 +11,17 @@ import eslhelpers as esl
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
 
 
-@pytest.fixture
-def stored():
-    return pickle.loads((Path(__file__).parent / "released" / "pickles.pickle").read_bytes())
+@pytest.fixture(params=["d7328b9", "3a669bc"])
+def stored(request):
+    return pickle.loads((Path(__file__).parent / f"released/{request.param}.pickle").read_bytes())
 
 
 def test_estimators(stored):
     for model, predictions in stored["predictions"]:
         assert type(model) is getattr(esl, type(model).__name__)
         for one in (model, pickle.loads(pickle.dumps(model))):
-            assert one.predict(stored["queries"]).tolist() == pytest.approx(predictions.tolist())
+            queries = stored["queries"][:, : one.n_features_in_]
+            assert one.predict(queries).tolist() == pytest.approx(predictions.tolist())
     assert stored["unfitted"].fit(np.eye(7), range(7)).predict(np.eye(7)) == pytest.approx(3)
     assert stored["functions"] == [esl.compare, esl.load_mixture, esl.bias_variance]
 
@@ -33,4 +34,4 @@ def test_populations_and_results(stored):
     now = esl.bias_variance(esl.KNNRegressor(3), line, 20, [[0.2], [0.9]], 30)
     then = stored["decomposition"]
     assert np.array([then.mean, then.epe]) == pytest.approx(np.array([now.mean, now.epe]))
-    assert "at the given points" in repr(then)
+    assert "given points" in repr(then)

@@ -33,6 +33,7 @@ def bias_variance(
 
     Fit it to many training sets, and look at its predictions at the test points:
 
+    >>> from eslhelpers import KNNRegressor
     >>> pop, at, rng = RegressionPopulation(np.ravel), [[0.5]], np.random.default_rng(1)
     >>> model = KNNRegressor(k=15)
     >>> fits = np.array([model.fit(*pop.sample(20, rng)).predict(at) for _ in range(200)])

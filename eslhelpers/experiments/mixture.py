@@ -1,25 +1,14 @@
-"""Lesson 2 in the plane: k-NN and least squares between two classes, with their true risks."""
+"""Samples from a mixture in the plane, which several explorers share."""
 
-from functools import cache, partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .._validation import Array, points
-from ..models import KNNClassifier, LeastSquaresClassifier
 from ..populations import MixturePopulation, balanced_sample
-from ._shortcuts.lattice import Lattice, lattice_side
 
 MAX_N = 1000
-
-
-class Errors(NamedTuple):
-    """Each has an entry for each k."""
-
-    training: Array
-    risk: Array
-    lead: Array  # over the grid: positive where class 1 wins
 
 
 class GrowingSample:
@@ -40,37 +29,6 @@ class GrowingSample:
         if seed == 0 and self._given:
             X[: self.first_n], y[: self.first_n] = self._given
         return X[:n], y[:n]
-
-
-class MixtureFits:
-    def __init__(self, X: ArrayLike, y: ArrayLike, population: MixturePopulation) -> None:
-        self._samples = GrowingSample(population, X, y)
-        if len(population.priors) != 2:
-            raise ValueError(
-                "The population must have two classes. Use explore.classifier for more."
-            )
-        self._lattices = cache(partial(Lattice, population))
-        self.grid, self.first_n = self._lattices(lattice_side(10)).grid, self._samples.first_n
-        self.bayes_boundary = self.grid, population.posterior(self.grid)
-        self.bayes_risk = population.bayes_risk()
-
-    def draw(self, n: int, seed: int) -> None:
-        """Make `X` and `y` this sample, and fit it."""
-        self.X, self.y = self._samples.first(n, seed)
-        path = KNNClassifier(1).fit(self.X, self.y).predict_path(self.X, np.arange(1, n + 1))
-        self._training = np.mean(path != self.y, axis=1)
-        self._lattice = self._lattices(lattice_side(n))
-        self.grid, self._on_lattice = self._lattice.grid, self._lattice.fit(self.X, self.y)
-
-    def knn(self, ks: Array) -> Errors:
-        leads, risks = self._on_lattice(ks)
-        return Errors(self._training[ks - 1], risks, leads)
-
-    def line_risk(self) -> float:
-        fits = LeastSquaresClassifier().fit(self.X, self.y)
-        if len(fits.classes_) == 1:
-            return self._samples.population.risk(fits)
-        return float(self._lattice.risks(np.diff(fits.predict_indicators(self.grid)).T)[0])
 
 
 def _classes_in_turn(X: ArrayLike, y: ArrayLike, classes: int) -> tuple[Array, Array]:

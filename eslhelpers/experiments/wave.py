@@ -1,17 +1,13 @@
-"""Lessons 1 and 2 with one input: Y = sin 4X + noise, for X uniform on [-1, 1]."""
-
-from functools import cache
+"""The problem that many lessons share: Y = sin 4X + noise, for X uniform on [-1, 1]."""
 
 import numpy as np
 
 from .._validation import Array
-from ..models import LeastSquares
+from ..models import best_line
 from ..populations import RegressionPopulation
-from ._shortcuts.nested_columns import nested_fits
 from ._shortcuts.on_a_line import SortedSamples
 
 NOISE_SD = 0.5
-SIZES = np.geomspace(10, 10_000, 13).round().astype(int)  # of the samples that show consistency
 
 
 def wave(x: Array | float) -> Array:
@@ -52,12 +48,8 @@ def gap(fit: Array) -> float:
 
 def line_fit(x: Array, y: Array) -> Array:
     """The least-squares line, on X_GRID."""
-    return LeastSquares().fit(x[:, None], y).predict(X_GRID[:, None])
-
-
-@cache
-def best_line_gap() -> float:
-    return gap(line_fit(X_GRID, wave(X_GRID)))
+    intercept, slope = best_line(x[:, None], y)
+    return intercept + slope * X_GRID
 
 
 class WaveFits:
@@ -87,30 +79,3 @@ class WaveFits:
         """The training error and the EPE for each k."""
         training, gaps = np.transpose([(self.training_error(k), self.knn_gap(k)) for k in ks])
         return training, noise**2 + gaps
-
-
-def k_for(n: int, a: float) -> int:
-    return round(n**a)
-
-
-class GrowingSamples:
-    """Each method's gap to the truth at each of SIZES, averaged over training sets.
-
-    The noise is integrated out. A small n gets more sets, since its error varies most.
-    """
-
-    def __init__(self) -> None:
-        self._at, self._sorted, self.line_gaps = midpoints(100), [], []
-        for n in SIZES:
-            x, _ = inputs_and_noise(n, 0, repeats=int(np.clip(20_000 // n, 4, 200)))
-            f = wave(x)
-            fits, spreads = (one[:, 1] for one in nested_fits(x[..., None], f, self._at[:, None]))
-            self.line_gaps.append(np.mean((fits - wave(self._at)) ** 2 + NOISE_SD**2 * spreads))
-            self._sorted.append(SortedSamples(x, f))
-
-    def knn_gaps(self, a: float) -> list[float]:
-        """With k = nᵃ."""
-        return [
-            np.mean((samples.predict(self._at, k) - wave(self._at)) ** 2) + NOISE_SD**2 / k
-            for samples, k in zip(self._sorted, (k_for(n, a) for n in SIZES), strict=True)
-        ]

@@ -5,8 +5,8 @@ from matplotlib.axes import Axes
 
 from .. import plots
 from .._palette import Style
-from ..experiments import two_bells
-from ..experiments.two_bells import X_AXIS
+from ..experiments import bayes as experiment
+from ..experiments.bayes import X_AXIS
 from ._engine import Explorer, Readout, choice, slider
 from ._shared import K_FOLLOWS_N, METHODS, class_keys, k_and_n
 
@@ -34,7 +34,7 @@ def bayes_rule(separation: float = 2.0, prior: float = 0.5, cost_ratio: float = 
     def draw(
         left: Axes, right: Axes, separation: float, prior: float, cost_ratio: float
     ) -> Readout:
-        rule = two_bells.BayesRule(separation, prior, cost_ratio)
+        rule = experiment.BayesRule(separation, prior, cost_ratio)
         seen = np.clip(rule.threshold, X_AXIS[0], X_AXIS[-1])
         x = np.unique(np.append(X_AXIS[::2], seen))
         zero, one, posterior = rule.curves(x)
@@ -77,14 +77,14 @@ def plug_in(method: str = "k-NN", k: int | None = None, n: int = 100, seed: int 
         for low, high in [(-0.4, 0), (1, 1.4)]:
             left.axhspan(low, high, color="#EEEEEE", linewidth=0)
         left.axhline(0.5, color=plots.GREY, linewidth=1)
-        left.plot(X_AXIS, two_bells.true_posterior(), **plots.TRUTH)
+        left.plot(X_AXIS, experiment.true_posterior(), **plots.TRUTH)
         plots.legend(left, {"true posterior": plots.TRUTH, method: styles[method]} | class_keys())
         plots.frame(right, "", "error rate", (-0.6, 1.6), (0, 0.55))
         right.set_xticks([0, 1], ["true risk\nof the rule", "its own estimate\nof the Bayes risk"])
         plots.legend(right, {"Bayes risk": plots.TRUTH})
 
     def draw(left: Axes, right: Axes, method: str, k: int, n: int, seed: int) -> Readout:
-        x, y, estimate, numbers = two_bells.plug_in(method, k, n, seed)
+        x, y, estimate, numbers = experiment.plug_in(method, k, n, seed)
         plots.classes(left, np.column_stack([x, y]), y)
         left.plot(X_AXIS, estimate, **styles[method])
         heights = [numbers["risk of the rule"], numbers["estimated Bayes risk"]]

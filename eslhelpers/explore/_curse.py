@@ -8,8 +8,8 @@ from matplotlib.patches import Circle, Rectangle
 
 from .. import plots
 from .._palette import Style
-from ..experiments import geometry
-from ..experiments.nested_cubes import TARGETS, TOP_P, NestedCubes
+from ..experiments import curse as experiment
+from ..experiments.curse import TARGETS, TOP_P, NestedCubes
 from ._engine import Explorer, Readout, choice, slider
 from ._shared import BEST, K_FOLLOWS_N, MAX_N, NEIGHBOUR, draw_points, k_and_n, mark
 
@@ -20,7 +20,7 @@ _X1 = np.linspace(-1, 1, 200)
 def neighborhood(p: int = 2, r: float = 0.1, seed: int = 0) -> Explorer:
     """The corner subcube of [0, 1]ᵖ that holds a fraction r of it, and 1,000 uniform points."""
     fractions = np.linspace(0, 1, 400) ** 4  # dense near 0, where the curves are steep
-    sample = lru_cache(maxsize=1)(geometry.cube_points)
+    sample = lru_cache(maxsize=1)(experiment.cube_points)
 
     def frame(left: Axes, right: Axes) -> None:
         plots.frame(left, "x₁", "x₂", (0, 1), (0, 1))
@@ -30,18 +30,18 @@ def neighborhood(p: int = 2, r: float = 0.1, seed: int = 0) -> Explorer:
         others: Style = {"color": "#BBBBBB", "linewidth": 1.5}
         plots.legend(right, {"this p": plots.KNN, "p = 1, 2, 3, 10": others})
         for p in (1, 2, 3, 10):
-            right.plot(fractions, geometry.edge(fractions, p), **others)
+            right.plot(fractions, experiment.edge(fractions, p), **others)
 
     def draw(left: Axes, right: Axes, p: int, r: float, seed: int) -> Readout:
         X = sample(seed)
-        inside, numbers = geometry.in_subcube(X, p, r)
+        inside, numbers = experiment.in_subcube(X, p, r)
         edge = numbers["edge"]
         height = edge if p > 1 else 1  # with one input, x₂ only spreads the points out
         left.add_artist(Rectangle((0, 0), edge, height, facecolor=plots.GREEN, alpha=0.13))
         left.plot([0, edge, edge], [height, height, 0], **plots.KNN)
         draw_points(left, *X[:2, ~inside])
         left.plot(*X[:2, inside], **NEIGHBOUR)
-        right.plot(fractions, geometry.edge(fractions, p), **plots.KNN)
+        right.plot(fractions, experiment.edge(fractions, p), **plots.KNN)
         mark(right, r, edge, color=plots.GREEN)
         return numbers
 
@@ -49,7 +49,7 @@ def neighborhood(p: int = 2, r: float = 0.1, seed: int = 0) -> Explorer:
         "Left: uniform points seen along their first two inputs, with those in the subcube marked. "
         "Right: the edge of the subcube against the fraction of the volume it holds.",
         {
-            "p": slider("p (inputs)", p, 1, geometry.TOP_P),
+            "p": slider("p (inputs)", p, 1, experiment.MOST_INPUTS),
             "r": slider("fraction r", r, 0.01, 0.99, 0.01),
         },
         [frame, draw],
@@ -60,7 +60,7 @@ def neighborhood(p: int = 2, r: float = 0.1, seed: int = 0) -> Explorer:
 
 def nearest_distance(p: int = 10, n: int = 500, seed: int = 0) -> Explorer:
     """The distance from the centre of the unit ball to the nearest of n uniform points."""
-    radii, samples = np.linspace(0, 1, 1001) ** 2, lru_cache(maxsize=1)(geometry.BallSamples)
+    radii, samples = np.linspace(0, 1, 1001) ** 2, lru_cache(maxsize=1)(experiment.BallSamples)
     simulated: Style = {"color": plots.GREEN, "linewidth": 4}
     any_point: Style = {"color": plots.GREY, "linestyle": ":", "linewidth": 2.5}
 
@@ -81,9 +81,9 @@ def nearest_distance(p: int = 10, n: int = 500, seed: int = 0) -> Explorer:
         draw_points(left, *spots)
         left.plot(0, 0, "+", color=plots.BLACK, markersize=12)
         left.plot(*spots[:, closest], **{**NEIGHBOUR, "markersize": 9})
-        right.plot(radii, geometry.nearest_within(radii, p, 1), **any_point)
+        right.plot(radii, experiment.nearest_within(radii, p, 1), **any_point)
         right.step(distances, shares, where="post", **simulated)
-        right.plot(radii, geometry.nearest_within(radii, p, n), **plots.TRUTH)
+        right.plot(radii, experiment.nearest_within(radii, p, n), **plots.TRUTH)
         mark(right, numbers["exact median"], 0.5)
         return numbers
 
@@ -91,8 +91,8 @@ def nearest_distance(p: int = 10, n: int = 500, seed: int = 0) -> Explorer:
         "Left: a disc with each sample point at its true distance from the centre. Right: the "
         "distribution function of the nearest distance, simulated and exact, with its median.",
         {
-            "p": slider("p (inputs)", p, 1, geometry.TOP_P),
-            "n": slider("n (points)", n, 10, geometry.TOP_N, 10),
+            "p": slider("p (inputs)", p, 1, experiment.MOST_INPUTS),
+            "n": slider("n (points)", n, 10, experiment.MOST_POINTS, 10),
         },
         [frame, draw],
         panels=2,

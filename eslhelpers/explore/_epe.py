@@ -5,8 +5,8 @@ from matplotlib.axes import Axes
 
 from .. import plots
 from .._palette import Style
-from ..experiments import losses
-from ..experiments.losses import PREDICTIONS, THETAS, VALUES
+from ..experiments import epe as experiment
+from ..experiments.epe import PREDICTIONS, THETAS, VALUES
 from ..experiments.wave import X_GRID, wave_sample
 from ._engine import Explorer, Readout, choice, slider
 from ._shared import (
@@ -38,7 +38,7 @@ def loss(prediction: float = 5.0, skew: float = 0.8, loss: str = "squared") -> E
         plots.legend(right, {"expected loss": plots.TEST, "its minimum": BEST})
 
     def draw(left: Axes, right: Axes, prediction: float, skew: float, loss: str) -> Readout:
-        law = losses.SkewedLaw(skew)
+        law = experiment.SkewedLaw(skew)
         left.vlines(VALUES, 0, law.chances, color=plots.SKY, linewidth=19, label="P(Y = y)")
         left.axvline(prediction, **plots.TEST)
         for name, height in zip(centres, [0.355, 0.33, 0.305], strict=True):
@@ -79,7 +79,7 @@ def conditional_mean(
         plots.legend(right, {"average of k nearest": plots.KNN, "E(Y | X = x₀)": plots.TRUTH}, 1)
 
     def draw(left: Axes, right: Axes, x0: float, k: int, n: int, seed: int) -> Readout:
-        x, y, distances, averages, truth = losses.local_averages(x0, n, seed)
+        x, y, distances, averages, truth = experiment.local_averages(x0, n, seed)
         radius, estimate = distances[k - 1], averages[k - 1]
         left.axvspan(x0 - radius, x0 + radius, color=plots.GREEN, alpha=0.13, linewidth=0)
         draw_points(left, x, y)
@@ -111,10 +111,10 @@ def empirical_risk(n: int = 10, seed: int = 0) -> Explorer:
         wave_frame(left, {"best fit to the sample": fitted})
         plots.frame(right, "θ in sin θx", "mean squared loss", (0, 16), (0, 2.5))
         plots.legend(right, {"EPE": plots.TEST, "empirical risk": plots.TRAINING})
-        right.plot(THETAS, losses.sine_epes(), **plots.TEST)
+        right.plot(THETAS, experiment.sine_epes(), **plots.TEST)
 
     def draw(left: Axes, right: Axes, n: int, seed: int) -> Readout:
-        risks, numbers = losses.sine_empirical_risks(n, seed)
+        risks, numbers = experiment.sine_empirical_risks(n, seed)
         draw_points(left, *wave_sample(n, seed))
         draw_wave(left)
         left.plot(X_GRID, np.sin(numbers["fitted θ"] * X_GRID), **fitted)

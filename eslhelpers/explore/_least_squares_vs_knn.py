@@ -10,8 +10,14 @@ from .. import plots
 from .._palette import Style
 from ..datasets import load_mixture
 from ..experiments import wave
-from ..experiments.mixture import MixtureFits
-from ..experiments.wave import NOISE_SD, SIZES, X_GRID, WaveFits, spread_of_ks, wave_sample
+from ..experiments.least_squares_vs_knn import (
+    SIZES,
+    GrowingSamples,
+    MixtureFits,
+    best_line_gap,
+    k_for,
+)
+from ..experiments.wave import NOISE_SD, X_GRID, WaveFits, spread_of_ks, wave_sample
 from ..populations import MixturePopulation
 from ._engine import Explorer, Readout, slider
 from ._own_table import table_boundary
@@ -78,7 +84,7 @@ def knn_regression(
 
 def consistency(n: int = 100, a: float = 0.5, seed: int = 0) -> Explorer:
     """k-NN with k = nᵃ, rounded, as n grows: its mean squared distance from the truth."""
-    growing = wave.GrowingSamples()
+    growing = GrowingSamples()
 
     def frame(left: Axes, right: Axes) -> None:
         wave_frame(left, METHODS)
@@ -93,7 +99,7 @@ def consistency(n: int = 100, a: float = 0.5, seed: int = 0) -> Explorer:
         right.plot(SIZES, growing.knn_gaps(a), **plots.KNN)
 
     def here(left: Axes, right: Axes, n: float, a: float, seed: int) -> Readout:
-        fits, k = WaveFits(*wave_sample(round(n), seed)), wave.k_for(round(n), a)
+        fits, k = WaveFits(*wave_sample(round(n), seed)), k_for(round(n), a)
         _draw_fits(left, fits, k)
         mark(right, round(n), gap := fits.knn_gap(k), color=plots.GREEN)
         return {
@@ -101,7 +107,7 @@ def consistency(n: int = 100, a: float = 0.5, seed: int = 0) -> Explorer:
             "k/n": k / round(n),
             "k-NN gap": gap,
             "least squares gap": wave.gap(fits.line),
-            "gap of the best line": wave.best_line_gap(),
+            "gap of the best line": best_line_gap(),
         }
 
     return Explorer(

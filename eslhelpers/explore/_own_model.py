@@ -11,8 +11,8 @@ from sklearn.base import is_classifier, is_regressor
 from .. import plots
 from .._palette import OUTLINE, Style
 from ..datasets import load_mixture
-from ..experiments.any_model import ClassifierTrial, Outcome, RegressorTrial
 from ..experiments.mixture import GrowingSample
+from ..experiments.own_model import ClassifierTrial, Outcome, RegressorTrial
 from ..experiments.wave import WAVE
 from ..populations import MixturePopulation, RegressionPopulation
 from ..tables import TwoColumns

@@ -8,8 +8,8 @@ from matplotlib.axes import Axes
 from .. import plots
 from .._palette import Style
 from .._validation import Array
-from ..experiments import smoothing
-from ..experiments.smoothing import GRID
+from ..experiments import smoothers as experiment
+from ..experiments.smoothers import GRID
 from ..experiments.wave import wave, wave_sample
 from ._engine import Explorer, Readout, choice, slider
 from ._shared import draw_fits, draw_points, draw_wave, sticks, wave_frame
@@ -35,8 +35,8 @@ def kernel(bandwidth: float = 0.15, degree: int = 0, x0: float = 0.4, seed: int 
     local: Style = {"color": plots.RED, "linewidth": 4.5}
 
     @lru_cache(maxsize=1)
-    def fitted(bandwidth: float, degree: int, seed: int) -> smoothing.KernelFit:
-        return smoothing.KernelFit(*wave_sample(100, seed), bandwidth, degree)
+    def fitted(bandwidth: float, degree: int, seed: int) -> experiment.KernelFit:
+        return experiment.KernelFit(*wave_sample(100, seed), bandwidth, degree)
 
     def frame(left: Axes, right: Axes) -> None:
         wave_frame(left, {"fit": _FIT, "fitted at x₀": local})
@@ -53,7 +53,7 @@ def kernel(bandwidth: float = 0.15, degree: int = 0, x0: float = 0.4, seed: int 
         left.plot(GRID, one.curve, **_FIT, label="fit")
         return {
             "degrees of freedom": one.model.degrees_of_freedom_,
-            "EPE": smoothing.epe(one.curve),
+            "EPE": experiment.epe(one.curve),
         }
 
     def here(
@@ -104,21 +104,21 @@ def smoothers(
     def draw(left: Axes, right: Axes, method: str, df: int, n: int, seed: int) -> Readout:
         x, y = wave_sample(n, seed)
         rows = np.array([x.argmin(), np.abs(x).argmin()])
-        model, freedom = smoothing.smoother_with_df(method, df, x)
-        fit, *changes = smoothing.fit_and_pulls(model, x, y, rows)
+        model, freedom = experiment.smoother_with_df(method, df, x)
+        fit, *changes = experiment.fit_and_pulls(model, x, y, rows)
         draw_points(left, x, y)
         left.plot(GRID, fit, **_FIT, label="fit")
         for (place, style), row, change in zip(pulls.items(), rows, changes, strict=True):
             left.plot(x[row], y[row], color=style["color"], **ring)
             right.plot(GRID, change, **style, label=place)
         name, value = next(iter(model.get_params().items()))
-        return {"degrees of freedom": freedom, name: value, "EPE": smoothing.epe(fit)}
+        return {"degrees of freedom": freedom, name: value, "EPE": experiment.epe(fit)}
 
     return Explorer(
         "Left: a smoother fitted to a sample around a sine curve, with two points ringed. "
         "Right: how the fit would change if the response of either point rose by 1.",
         {
-            "method": choice("method", method, smoothing.METHODS),
+            "method": choice("method", method, experiment.METHODS),
             "df": slider("degrees of freedom", df, 3, 30),
             "n": slider("n (points)", n, 50, 300, 10),
         },
@@ -140,7 +140,7 @@ def additive(p: int = 5, n: int = 500, truth: str = "sum", seed: int = 0) -> Exp
         right.set_xticks(range(3), ["additive", "best k-NN", "constant"])
 
     def draw(left: Axes, right: Axes, p: int, n: int, truth: str, seed: int) -> Readout:
-        race = smoothing.AdditiveRace(p, n, truth, seed)
+        race = experiment.AdditiveRace(p, n, truth, seed)
         draw_fits(left, GRID, race.components, component)
         left.plot(GRID, race.best_component, **plots.TRUTH)
         right.bar(range(3), race.errors, 0.6, color=[plots.PURPLE, plots.GREEN, plots.GREY])
@@ -152,9 +152,9 @@ def additive(p: int = 5, n: int = 500, truth: str = "sum", seed: int = 0) -> Exp
         "Left: the curve that additive splines fit to each input, and the best possible curve. "
         "Right: the mean squared errors of that model, of k-NN and of a constant, as bars.",
         {
-            "p": slider("p (inputs)", p, 2, smoothing.MOST_INPUTS),
+            "p": slider("p (inputs)", p, 2, experiment.MOST_INPUTS),
             "n": slider("n (points)", n, 100, 1000, 50),
-            "truth": choice("truth", truth, list(smoothing.TRUTHS)),
+            "truth": choice("truth", truth, list(experiment.TRUTHS)),
         },
         [frame, draw],
         panels=2,

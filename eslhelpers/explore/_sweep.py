@@ -12,7 +12,7 @@ from sklearn.base import clone
 
 from .. import plots
 from .._palette import Style
-from ..experiments.any_model import Outcome, Trial, Trials
+from ..experiments.own_model import Outcome, Trial, Trials
 from ._engine import Explorer, Readout
 from ._parameters import Axis, control_for
 from ._shared import mark

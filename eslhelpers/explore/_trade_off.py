@@ -44,7 +44,7 @@ def bias_variance(
         plots.legend(right, {name: {"facecolor": colour} for name, colour in colours.items()})
 
     def bands(left: Axes, right: Axes, n: int, noise: float, seed: int) -> None:
-        ks = spread_of_ks(n, 28)
+        ks = spread_of_ks(n, 20)
         stack(right, ks, repeated(n, seed).bands(ks, noise), colours.values())
 
     def here(left: Axes, right: Axes, k: int, n: int, noise: float, seed: int) -> Readout:

@@ -4,8 +4,8 @@ from ._all_k import knn_path
 from ._copies import seeded_copy
 from ._kernel import KernelRegressor
 from ._knn import KNNClassifier, KNNRegressor, neighbour_weights, share_path
-from ._least_squares import LeastSquares, LeastSquaresClassifier
-from ._search import TIED
+from ._least_squares import LeastSquares, LeastSquaresClassifier, best_line
+from ._search import TIED, NeighbourSearch
 from ._spline import SmoothingSpline
 
 __all__ = [
@@ -15,7 +15,9 @@ __all__ = [
     "KernelRegressor",
     "LeastSquares",
     "LeastSquaresClassifier",
+    "NeighbourSearch",
     "SmoothingSpline",
+    "best_line",
     "knn_path",
     "neighbour_weights",
     "seeded_copy",

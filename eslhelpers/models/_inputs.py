@@ -15,7 +15,7 @@ from .._validation import Array, fits_in_memory, with_cures
 
 def regression_data(model: BaseEstimator, X: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
     with with_cures():
-        inputs, outputs = validate_data(model, X, y, dtype=np.float64)
+        inputs, outputs = validate_data(model, _without_dates(X), y, dtype=np.float64)
         outputs = outputs.astype(np.float64)
         assert_all_finite(outputs, input_name="y")  # None becomes NaN only in the line above
     return inputs, outputs
@@ -29,7 +29,7 @@ def classification_data(
         # Among text labels, NumPy would turn a missing one into the class "nan".
         if y is not None and np.any(pd.isna(np.asarray(y, dtype=object))):
             raise ValueError("Input y contains NaN")
-        inputs, labels = validate_data(model, X, y, dtype=np.float64)
+        inputs, labels = validate_data(model, _without_dates(X), y, dtype=np.float64)
     check_classification_targets(labels)
     classes, codes = np.unique(labels, return_inverse=True)
     fits_in_memory("An indicator for every class and row", len(classes) * len(codes))
@@ -39,7 +39,18 @@ def classification_data(
 def query_data(model: BaseEstimator, X: ArrayLike) -> Array:
     check_is_fitted(model)
     with with_cures():
-        return validate_data(model, X, dtype=np.float64, reset=False)
+        return validate_data(model, _without_dates(X), dtype=np.float64, reset=False)
+
+
+def _without_dates(X: ArrayLike) -> ArrayLike:
+    """scikit-learn would read a date as a count of seconds or of nanoseconds, as it was stored."""
+    types = X.dtypes if isinstance(X, pd.DataFrame) else [np.asarray(X).dtype]
+    if any(one.kind in "mM" for one in types):
+        raise ValueError(
+            "X holds dates or durations. Turn them into numbers in a unit of your choice, as in "
+            '(dates - pd.Timestamp("2020-01-01")) / pd.Timedelta(days=1).'
+        )
+    return X
 
 
 def tuning_parameter(name: str, value: object, *, may_be_zero: bool) -> float:

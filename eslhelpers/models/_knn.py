@@ -1,7 +1,7 @@
 """k nearest neighbours, for regression and for classification."""
 
 from collections.abc import Iterator
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -49,15 +49,16 @@ class _KNN(BaseEstimator):
         fits_in_memory("A prediction for every k and row", len(ks) * len(queries))
         return all_k(self._search, queries, ks, getattr(self, "classes_", None))
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        if "_targets" in state:  # pickled by version 0.1
-            old = state["_search"]
-            state["_search"] = NeighbourSearch(old._X / old._scale, state.pop("_targets"))
-        super().__setstate__(state)
-
 
 class KNNRegressor(RegressorMixin, _KNN):
     """Predicts the mean y of the k training points x with the smallest distance ‖x - x₀‖.
+
+    >>> X, y = np.array([[0, 0], [1, 0], [0, 2], [3, 3]]), np.array([10, 20, 60, 90])
+    >>> x0, k = np.array([1, 2]), 2
+    >>> distances = np.sqrt(np.sum((X - x0) ** 2, axis=1))
+    >>> nearest = np.argsort(distances)[:k]
+    >>> print(y[nearest].mean(), KNNRegressor(k).fit(X, y).predict([x0]))
+    40.0 [40.]
 
     Points tied at the k-th distance share the remaining weight equally.
     """
@@ -81,6 +82,14 @@ class KNNRegressor(RegressorMixin, _KNN):
 
 class KNNClassifier(ClassifierMixin, _KNN):
     """Predicts the commonest class of the k training points with the smallest distance ‖x - x₀‖.
+
+    >>> X, y = np.array([[0, 0], [1, 0], [0, 2], [3, 4]]), np.array([1, 1, 0, 0])
+    >>> x0, k = np.array([1, 2]), 3
+    >>> distances = np.sqrt(np.sum((X - x0) ** 2, axis=1))
+    >>> nearest = np.argsort(distances)[:k]
+    >>> votes = np.bincount(y[nearest])
+    >>> print(votes.argmax(), KNNClassifier(k).fit(X, y).predict([x0]))
+    1 [1]
 
     Points tied at the k-th distance share the remaining weight equally.
     A tied vote goes to the first class in sorted order.

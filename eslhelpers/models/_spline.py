@@ -16,7 +16,16 @@ from ._spline_sweeps import smoothest
 class SmoothingSpline(RegressorMixin, BaseEstimator):
     """The function of one input that minimises Σ(y - f(x))² + penalty · ∫f″².
 
-    It is a cubic between neighbouring inputs, and a line beyond the outermost.
+    It is a cubic between neighbouring inputs, and a line beyond the outermost. For such a function,
+    with the values f at the sorted inputs, ∫f″² = fᵀDᵀW⁻¹Df (Green and Silverman, 1994):
+
+    >>> x, y, penalty = np.array([0, 1, 2, 4, 7]), np.array([0, 10, 5, 30, 20]), 0.5
+    >>> h, identity = np.diff(x), np.eye(len(x))
+    >>> D = np.diff(np.diff(identity, axis=0) / h[:, None], axis=0)  # Df: the changes of slope
+    >>> W = np.diag(h[:-1] + h[1:]) / 3 + (np.diag(h[1:-1], 1) + np.diag(h[1:-1], -1)) / 6
+    >>> f = np.linalg.solve(identity + penalty * D.T @ np.linalg.inv(W) @ D, y)
+    >>> np.allclose(SmoothingSpline(penalty).fit(x, y).predict(x), f)
+    True
     """
 
     def __init__(self, penalty: float = 1.0) -> None:

@@ -11,7 +11,7 @@ from scipy.special import softmax
 
 from .._validation import Array, Rng, as_fitted, count, fits_in_memory, loss_matrix, points
 from ._quadrature import lattice
-from ._subclasses import has_mean, overrides
+from ._subclasses import refuse_overrides
 
 _BLOCK = 20_000
 _MONTE_CARLO_POINTS = 200_000
@@ -122,18 +122,10 @@ class MixturePopulation:
 
 def quadrature(population: MixturePopulation) -> tuple[Array, Array]:
     """Points to integrate over, and the probability of each class at each. They sum to 1."""
-    if not overrides(population, MixturePopulation, "sample", "posterior"):
-        means, variances, priors = population.means, population._variances, population.priors
-        return _by_value(tuple(means.flat), means.shape, tuple(variances), tuple(priors))
-    nodes, y = population.sample(_MONTE_CARLO_POINTS, np.random.default_rng(0))
-    posterior = population.posterior(nodes)
-    for j, chances in enumerate(posterior.T):
-        if not has_mean(y == j, chances, np.column_stack([chances, nodes]), floor=1e-3):
-            raise ValueError(
-                f"{type(population).__name__}.sample draws classes with other chances than its "
-                "posterior says, so its risks are unknown. Override both, to agree."
-            )
-    return nodes, posterior / len(nodes)
+    cure = "Use that class itself, with your own means=, variance= and priors=."
+    refuse_overrides(population, MixturePopulation, ["sample", "posterior"], cure)
+    means, variances, priors = population.means, population._variances, population.priors
+    return _by_value(tuple(means.flat), means.shape, tuple(variances), tuple(priors))
 
 
 @lru_cache(maxsize=3)
@@ -160,10 +152,10 @@ def balanced_sample(
 ) -> tuple[Array, Array]:
     """n points of two classes, of which any first few have the priors' proportions.
 
-    `y` fixes the classes instead. More classes, or a subclass's own `sample`, are drawn as usual.
+    `y` fixes the classes instead. More classes are drawn as usual.
     """
     generator = np.random.default_rng(rng)
-    if overrides(population, MixturePopulation, "sample") or len(population.priors) != 2:
+    if len(population.priors) != 2:
         return population.sample(n, generator)
     if y is None:
         y = np.diff(np.floor(np.arange(n + 1) * population.priors[1])).astype(int)

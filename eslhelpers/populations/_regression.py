@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from scipy.stats import qmc
 
 from .._validation import Array, Rng, as_fitted, count, fits_in_memory, points
-from ._subclasses import has_mean, overrides
+from ._subclasses import overrides, refuse_overrides
 
 _BLOCK, _BLOCKS = 2**14, 16  # of the fixed points that stand for the law of X
 
@@ -21,8 +21,6 @@ class RegressionPopulation:
     noise_sd: a number, or a function of X like f.
     inputs:   `inputs(n, rng)` draws X, of shape (n, p). Without it X is uniform on [low, high]ᵖ.
     """
-
-    inputs: Any = None  # for populations pickled before it existed
 
     def __init__(
         self,
@@ -103,17 +101,9 @@ class RegressionPopulation:
 
 
 def noise_variance(population: RegressionPopulation, X: Array) -> Array:
-    """Var(Y | X = x) for each row. Refuses a subclass whose samples contradict its formulas."""
-    if overrides(population, RegressionPopulation, "sample", "truth"):
-        inputs, y = population.sample(min(200_000, 10**7 // population.p), np.random.default_rng(0))
-        truth, variance = population.truth(inputs), population._spread(inputs) ** 2
-        squares = (y - truth) ** 2
-        if not has_mean(y, truth, inputs) or not has_mean(squares, variance, inputs, slack=0.02):
-            raise ValueError(
-                f"{type(population).__name__}.sample draws y with another mean or spread than "
-                "its f and noise_sd say, so its noise and bias are unknown. Pass them to "
-                "RegressionPopulation: noise_sd may be a function of X, and inputs= draws X."
-            )
+    """Var(Y | X = x) for each row."""
+    cure = "Use that class itself: inputs= draws X, and noise_sd= may be a function of X."
+    refuse_overrides(population, RegressionPopulation, ["sample", "truth"], cure)
     return population._spread(X) ** 2
 
 

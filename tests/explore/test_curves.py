@@ -13,7 +13,7 @@ from sklearn.preprocessing import StandardScaler
 
 import eslhelpers as esl
 from eslhelpers import explore
-from eslhelpers.experiments.nested_cubes import NestedCubes
+from eslhelpers.experiments.curse import NestedCubes
 from eslhelpers.experiments.wave import inputs_and_noise, wave_sample
 from tests.explore.picture import LEFT, RIGHT, Picture, edges, sample
 

@@ -10,7 +10,7 @@ from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 
 import eslhelpers as esl
 from eslhelpers import explore, plots
-from eslhelpers.experiments.nested_cubes import NestedCubes
+from eslhelpers.experiments.curse import NestedCubes
 from eslhelpers.experiments.wave import wave_sample
 
 pytestmark = pytest.mark.slow

@@ -9,7 +9,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import SplineTransformer
 
 from eslhelpers import explore
-from eslhelpers.experiments.smoothing import KS, cube_sample, smoother_with_df
+from eslhelpers.experiments.smoothers import KS, cube_sample, smoother_with_df
 from eslhelpers.experiments.wave import wave_sample
 from tests.explore.picture import LEFT, RIGHT, Picture
 

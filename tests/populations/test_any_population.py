@@ -52,27 +52,18 @@ def test_the_risk_is_averaged_over_the_inputs_own_law():
     assert np.sqrt(centre.bias2) == approx(2, abs=4 * 3 * np.sqrt(np.pi / 2 / 2**14))
 
 
-@pytest.mark.parametrize(
-    "noise",
-    [
-        lambda x, rng: rng.normal(0, 0.1 + x),
-        lambda x, rng: rng.normal(0, np.sqrt(0.5 + x)),  # right on average
-        lambda x, rng: rng.normal(0.2, np.sqrt(0.96), len(x)),
-    ],
-)
-def test_a_subclass_whose_samples_contradict_its_formulas_is_refused(noise):
+def test_what_needs_the_formulas_refuses_a_subclass_with_its_own_sample():
+    population = OwnNoise(lambda x, rng: rng.normal(0, 1.001, len(x)))
     for call in [
         lambda population: esl.bias_variance(DummyRegressor(), population, at=AT),
         lambda population: esl.bias_variance_path([1], population, at="everywhere"),
         lambda population: esl.explore.regressor(DummyRegressor(), population),
     ]:
-        with pytest.raises(ValueError, match="noise_sd may be a function"):
-            call(OwnNoise(noise))
+        with pytest.raises(ValueError, match="overrides sample.*inputs=.*noise_sd="):
+            call(population)
 
 
-def test_a_subclass_gets_every_number_that_can_be_known():
-    heavy = OwnNoise(lambda x, rng: rng.standard_t(3, len(x)) / np.sqrt(3))
-    assert esl.bias_variance(DummyRegressor(), heavy, at=AT, repeats=2).noise == approx(1)
+def test_a_subclasss_risk_needs_only_its_samples():
     varying = OwnNoise(lambda x, rng: rng.normal(0, 0.1 + x))
     assert varying.risk(constant(0)) == approx(1.33 / 3 + 1 / 3, abs=4 * 1.5 / 2**9)
 
@@ -90,20 +81,14 @@ def test_a_variance_for_each_class(p, small, tolerance):
     assert population.density(X) == approx(joint.sum(axis=1))
 
 
-def test_a_mixtures_subclass_is_refused_until_its_posterior_fits_its_samples():
+def test_a_mixtures_subclass_with_its_own_sample_is_refused():
     class Flipped(esl.MixturePopulation):
         def sample(self, n, rng=None):
             X, y = super().sample(n, rng)
             return X, y ^ (np.random.default_rng(1).random(n) < 0.1)
 
-    class Honest(Flipped):
-        def posterior(self, X):
-            return 0.1 + 0.8 * super().posterior(X)
-
-    with pytest.raises(ValueError, match="Override both"):
+    with pytest.raises(ValueError, match="Flipped overrides sample"):
         Flipped([[[-1]], [[1]]], 1).bayes_risk()
-    exact = 0.1 + 0.8 * norm.cdf(-1)
-    assert Honest([[[-1]], [[1]]], 1).bayes_risk() == approx(exact, abs=4 * 0.2 / 200_000**0.5)
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""Wrote pickles.pickle, when run with commit d7328b9 of the package."""
+"""Wrote each .pickle file here, when run with the commit of the package that it is named after."""
 
 import pickle
 import sys
@@ -12,11 +12,14 @@ X, queries = rng.integers(9, size=(150, 2)) * 100.0, rng.uniform(0, 900, (20, 2)
 y = np.where(X[:, 0] + rng.normal(0, 200, 150) > 400, "high", "low")
 models = [esl.KNNClassifier(3).fit(X, y), esl.LeastSquaresClassifier().fit(X, y)]
 models += [one.fit(X, X.sum(1) ** 0.5) for one in (esl.KNNRegressor(2), esl.LeastSquares())]
+if hasattr(esl, "KernelRegressor"):
+    models += [esl.KernelRegressor(90, degree).fit(X, X.sum(1) ** 0.5) for degree in (0, 1)]
+    models.append(esl.SmoothingSpline(1e6).fit(X[:, :1], X.sum(1) ** 0.5))
 mixture = esl.MixturePopulation([[[-1]], [[1]]], 0.5, [0.3, 0.7])
 line = esl.RegressionPopulation(np.ravel, noise_sd=0.3)
 stored = {
     "queries": queries,
-    "predictions": [(model, model.predict(queries)) for model in models],
+    "predictions": [(model, model.predict(queries[:, : model.n_features_in_])) for model in models],
     "unfitted": esl.KNNRegressor(7),
     "samples": [(one, one.sample(5, 1)) for one in (mixture, line)],
     "bayes risk": mixture.bayes_risk(),

@@ -1,8 +1,4 @@
-"""Lesson 4: predicting at the centre of [-1, 1]ᵖ, for every p.
-
-Dimension p uses the first p coordinates of the same points, and sample size n the first n of
-them. With the random numbers shared, a curve over p is smooth and moves steadily with n.
-"""
+"""Lesson 4: how far away the neighbours are, and what that costs."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -14,13 +10,67 @@ from ..models import LeastSquares
 from ._shortcuts.distance_table import Nearest
 from ._shortcuts.nested_columns import nested_fits
 
-TOP_P, TOP_N = 10, 1000
+MOST_INPUTS, MOST_POINTS, REPEATS = 100, 5000, 400  # where only distances are measured
+TOP_P, TOP_N = 10, 1000  # where predictions are made
 # Each is a function of x₁ and ‖x‖².
 TARGETS: dict[str, Callable[[Any, Any], Any]] = {
     "bump": lambda x1, squared_norm: np.exp(-8 * squared_norm),
     "cubic": lambda x1, squared_norm: (x1 + 1) * (x1 + 1) * (x1 + 1) / 2,
     "linear": lambda x1, squared_norm: x1,
 }
+
+
+def edge(r: Array | float, p: int) -> Array:
+    """Of the subcube that holds a fraction r of [0, 1]ᵖ."""
+    return np.power(r, 1 / p)
+
+
+def cube_points(seed: int) -> Array:
+    """1,000 uniform points, with a row for each input."""
+    return np.random.default_rng(seed).random((MOST_INPUTS, 1000))
+
+
+def in_subcube(X: Array, p: int, r: float) -> tuple[Array, dict[str, float]]:
+    inside = X[:p].max(axis=0) <= edge(r, p)
+    numbers = {"edge": float(edge(r, p)), "share of the points inside": inside.mean()}
+    return inside, numbers | {"expected share": r}
+
+
+def nearest_within(r: Array, p: int, n: int) -> Array:
+    """P(the nearest of n uniform points in the unit ball is within r of its centre)."""
+    return 1 - (1 - r**p) ** n
+
+
+class NearestDistances(NamedTuple):
+    spots: Array  # the first sample, in the plane at its true distances: shape (2, n)
+    closest: int  # among those
+    distances: Array  # from 0 to 1, through each sample's nearest distance
+    shares: Array  # of the samples whose nearest is within each of them
+    numbers: dict[str, float]
+
+
+class BallSamples:
+    """REPEATS samples. Rᵖ is uniform, so a radius is a uniform number to the power 1/p."""
+
+    def __init__(self, seed: int) -> None:
+        generator = np.random.default_rng(seed)
+        self._volumes = generator.random((MOST_POINTS, REPEATS))
+        self._angles = generator.uniform(0, 2 * np.pi, MOST_POINTS)
+
+    def nearest(self, p: int, n: int) -> NearestDistances:
+        volumes, angles = self._volumes[:n], self._angles[:n]
+        nearest = volumes.min(axis=0) ** (1 / p)
+        return NearestDistances(
+            spots=volumes[:, 0] ** (1 / p) * np.array([np.cos(angles), np.sin(angles)]),
+            closest=int(volumes[:, 0].argmin()),
+            distances=np.concatenate([[0], np.sort(nearest), [1]]),
+            shares=np.minimum(np.arange(REPEATS + 2) / REPEATS, 1),
+            numbers={
+                "nearest in this sample": nearest[0],
+                "simulated median": float(np.median(nearest)),
+                "exact median": (1 - 0.5 ** (1 / n)) ** (1 / p),
+            },
+        )
 
 
 class Estimates(NamedTuple):
@@ -40,7 +90,11 @@ class OneSample(NamedTuple):
 
 
 class NestedCubes:
-    """`repeats` training sets. `X` has shape (TOP_P, repeats, TOP_N)."""
+    """`repeats` training sets for predicting at the centre of [-1, 1]ᵖ, for every p.
+
+    `X` has shape (TOP_P, repeats, TOP_N). Dimension p uses the first p coordinates of the same
+    points, and size n the first n points, so a curve over p is smooth and moves steadily with n.
+    """
 
     def __init__(self, repeats: int, seed: int) -> None:
         self._seed = seed
