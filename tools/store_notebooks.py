@@ -67,6 +67,7 @@ def store(path: Path) -> bool:
         _clean(cell)
         if is_deck:
             _set_slide_type(cell)
+    _attach_pictures_to_aim_at(notebook.cells)
     after = (nbformat.writes(notebook) + "\n").encode("utf-8")
     if after != before:
         path.write_bytes(after)
@@ -97,6 +98,15 @@ def _set_slide_type(cell: nbformat.NotebookNode) -> None:
     """The deck shows "-" as a blank slide, and spends a key press on an unmarked cell anyway."""
     if cell.metadata.get("slideshow", {}).get("slide_type") in (None, "", "-"):
         cell.metadata["slideshow"] = {"slide_type": "fragment"}
+
+
+def _attach_pictures_to_aim_at(cells: list[nbformat.NotebookNode]) -> None:
+    """A question that shows "aim.png" gets the picture that the next optional answer draws."""
+    for place, cell in enumerate(cells):
+        if "attachment:aim.png" in cell.source:
+            answer = next(c for c in cells[place:] if "optional" in c.metadata.get("tags", []))
+            (picture,) = (out.data["image/png"] for out in answer.outputs if "data" in out)
+            cell.attachments = {"aim.png": {"image/png": picture}}
 
 
 def main() -> int:

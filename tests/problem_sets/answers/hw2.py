@@ -1,4 +1,4 @@
-"""Answers to homework 2 that its hidden checks must reject or accept."""
+"""Answers to homework 2 that its checks must accept, reject or diagnose."""
 
 CASES = {
     "p1_project": {
@@ -183,7 +183,13 @@ def fair_trace(counts, k):
 def fair_trace(counts, k):
     return 2
 """,
-        "library": None,
+        "library": [
+            """
+def fair_trace(counts, k):
+    X = np.repeat(np.arange(len(counts)), counts)[:, None]
+    return sum(esl.KNNRegressor(k).fit(X, u).predict(X) @ u for u in np.eye(len(X)))
+"""
+        ],
         "right": [
             """
 def fair_trace(counts, k):
@@ -279,6 +285,13 @@ def reported_error(epe, copies, training_share):
         "wrong": [
             """
 def split_by_record(record, rng):
+    labels = np.unique(record)
+    one_of_each_pair = np.arange(0, len(labels), 2) + rng.integers(2, size=len(labels) // 2)
+    chosen = np.isin(record, labels[one_of_each_pair])
+    return np.flatnonzero(chosen), np.flatnonzero(~chosen)
+""",
+            """
+def split_by_record(record, rng):
     return np.array_split(rng.permutation(len(record)), 2)
 """,
             """
@@ -299,5 +312,79 @@ def split_by_record(record, rng):
     return [[i for i, label in enumerate(record) if label in half] for half in halves]
 """,
         ],
+    },
+}
+
+MISTAKES = {
+    "p1_line": {
+        "Your intercept takes E[X²] to be μ².": {"s**2 - mu**2,": "-(mu**2),"},
+        "This treats s as the variance of": {
+            "s**2 - mu**2, 2 * mu, 2 * s**4": "s - mu**2, 2 * mu, 2 * s**2"
+        },
+        "Your gap uses E[Z⁴] where it needs": {"2 * s**4": "3 * s**4"},
+    },
+    "p1_project": {
+        "Your beta treats the rows as equally": {"np.sqrt(chances)": "np.ones(len(chances))"},
+        "This scales each row by its chance": {"np.sqrt(chances)": "chances"},
+        "Your beta is right, but the gap": {
+            "chances @ (heights - design @ beta) ** 2": "np.mean((heights - design @ beta) ** 2)"
+        },
+    },
+    "p2_weights": {
+        "This shares the weight equally among all": {
+            "return inside / k + tied * left / tied.sum(axis=1, keepdims=True)": "return (inside | tied) / (inside | tied).sum(axis=1, keepdims=True)"
+        },
+        "Each tied input gets 1/k here, so": {
+            "tied * left / tied.sum(axis=1, keepdims=True)": "tied / k"
+        },
+        "This gives the last place to one": {
+            "    edge =": "    squares = squares + 1e-9 * np.arange(len(X))\n    edge ="
+        },
+    },
+    "p2_count": {
+        "This is n/k. An input with more": {"np.minimum(1, counts / k)": "(counts / k)"},
+        "This counts the distinct inputs. One with": {
+            "np.minimum(1, counts / k).sum()": "len(counts)"
+        },
+        "This adds one diagonal entry for each": {
+            "np.minimum(1, counts / k)": "np.minimum(1 / counts, 1 / k)"
+        },
+    },
+    "p3_formulas": {
+        "Your errors scale with σ. A squared": {"sigma**2 *": "sigma *"},
+        "Your training error has the point's own": {
+            "sigma**2 * (1 - 1 / k),": "sigma**2 * (1 - 1 / k) ** 2,"
+        },
+        "Your test error is the variance of": {"(1 + 1 / k)": "(1 / k)"},
+    },
+    "p4_mistakes": {
+        "These are error rates. The problem asks": {"np.sum(fit": "np.mean(fit"},
+        "The columns are swapped: the training mistakes": {
+            "[(X_train, y_train), (X_test, y_test)]": "[(X_test, y_test), (X_train, y_train)]"
+        },
+        "This fits again on the test set": {
+            "np.sum(fit.predict(X)": "np.sum(fit.fit(X, y).predict(X)"
+        },
+    },
+    "p4_paired": {
+        "Your standard error divides by m twice.": {"ddof=1": "ddof=0"},
+        "This is the standard deviation of one": {" / np.sqrt(len(d))": ""},
+        "This subtracts the two methods' labels. Subtract": {
+            "(first != truth).astype(int) - (second != truth)": "first - second"
+        },
+    },
+    "p5_twins": {
+        "This counts the test row among its": {"(copies - 1)": "copies"},
+        "This uses the chance that a copy": {"(1 - training_share)": "training_share"},
+        "This allows for only one other copy": {" ** (copies - 1)": ""},
+    },
+    "p5_split": {
+        "A record has rows in both sets.": {
+            "chosen = np.isin(record, labels[: len(labels) // 2])": "chosen = rng.permutation(len(record)) < len(record) // 2"
+        },
+        "One seed gives two splits.": {"rng.permutation(": "np.random.permutation("},
+        "Different seeds give the same few splits.": {
+            "rng.permutation(np.unique(record))": "np.unique(record)[:: rng.choice([1, -1])]"
+        },
     },
 }

@@ -1,4 +1,4 @@
-"""Answers to homework 5 that its hidden checks must reject or accept."""
+"""Answers to homework 5 that its checks must accept, reject or diagnose."""
 
 CASES = {
     "p1_weights": {
@@ -52,13 +52,13 @@ def smoother_weights(x, x0, k):
     },
     # The wrong answers include the bottom of the valley, and a k that grows in proportion to n.
     # At 11, the squared bias has overtaken only the σ²/k part of the variance.
-    "p3_small": {
-        "wrong": ["crossing_at_50 = 8", "crossing_at_50 = 11", "crossing_at_50 = 45"],
-        "right": ["crossing_at_50 = 12", "crossing_at_50 = 13"],
+    "p3_cross_small": {
+        "wrong": ["small_crossing = 8", "small_crossing = 11", "small_crossing = 45"],
+        "right": ["small_crossing = 12", "small_crossing = 13"],
     },
-    "p3_large": {
-        "wrong": ["crossing_at_400 = 42", "crossing_at_400 = 96"],
-        "right": ["crossing_at_400 = 54", "crossing_at_400 = 58"],
+    "p3_cross_large": {
+        "wrong": ["large_crossing = 42", "large_crossing = 96"],
+        "right": ["large_crossing = 54", "large_crossing = 58"],
     },
     "p4_loo": {
         "wrong": [
@@ -281,7 +281,14 @@ def balance(n, sigma, C, a):
 def balance(n, sigma, C, a):
     return 15, 15
 """,
-        "library": None,
+        "library": [
+            """
+from scipy import optimize
+def balance(n, sigma, C, a):
+    root = lambda b: optimize.brentq(lambda k: b * C * (k / n) ** a - sigma**2 / k, 1e-3, 1e6)
+    return root(1), root(a)
+"""
+        ],
         "right": [
             """
 def balance(n, sigma, C, a):
@@ -367,5 +374,80 @@ def shrink_unbiased(mean_square, variance):
     return 1 / (1 + variance / mean_square), 1 / (1 / mean_square + 1 / variance)
 """,
         ],
+    },
+}
+
+MISTAKES = {
+    "p1_weights": {
+        "Your line has only its slope. It": {"1 / len(x) + ": ""},
+        "Your line measures x0 from 0. Measure": {"(x0 - x.mean())": "x0"},
+        "Your neighbours each have weight 1, which": {"= 1 / k": "= 1"},
+        "Your k-NN ranks signed differences. Rank the": {"np.abs(x - x0)": "x - x0"},
+    },
+    "p1_negative": {
+        "Each end uses the input on its": {
+            "x.mean() - x.var() / centred.max(), x.mean() - x.var() / centred.min()": "x.mean() + x.var() / centred.min(), x.mean() + x.var() / centred.max()"
+        },
+        "This takes the interval to be symmetric": {
+            "x.mean() - x.var() / centred.min()": "x.mean() + x.var() / centred.max()"
+        },
+        "This divides the sum of squares by": {"x.var()": "x.var(ddof=1)"},
+    },
+    "p1_both": {
+        "This leaves out the variance that comes": {" + b.var()": ""},
+        "Your first number squares the mean of": {"np.mean(b**2)": "b.mean() ** 2"},
+        "Your third number is the mean of": {"b.mean() ** 2": "np.mean(b**2)"},
+        "Your variance of b divides by one": {"b.var()": "b.var(ddof=1)"},
+    },
+    "p2_constant": {
+        "This squares the argument, which is a": {"variance * (": "variance**2 * ("},
+        "Your training error is the variance of": {"variance * (1 - 1 / n)": "variance"},
+        "Your test error leaves out the variance": {"variance * (1 + 1 / n)": "variance"},
+    },
+    "p2_reversed": {
+        "This compares with the EPE of the": {" + (mean - theta) ** 2": ""},
+        "This is the chance of the usual": {"mean) > theta": "mean) < theta"},
+        "This counts the outcomes as if they": {
+            "stats.binom.pmf(ones, n, theta) @ reversed_there": "reversed_there.mean()"
+        },
+    },
+    "p3_balance": {
+        "Your best k is the crossing point.": {"crossing / a ** (1 / (a + 1))": "crossing"},
+        "This has σ where the variance has": {"sigma**2 *": "sigma *"},
+        "This takes the wrong root. Multiplying through": {"(1 / (a + 1))": "(1 / a)"},
+    },
+    "p4_factor": {
+        "Your j forgets that a training point": {"return k + 1,": "return k,"},
+        "Your c is the ratio of the": {"((k + 1) / k) ** 2": "(k + 1) / k"},
+        "Your c is upside down. The training": {"((k + 1) / k)": "(k / (k + 1))"},
+    },
+    "p4_loo": {
+        "This is the training error of k-NN:": {
+            "(X, ks + 1)": "(X, ks)",
+            "((ks + 1) / ks) ** 2 * ": "",
+        },
+        "This is the training error with one": {"((ks + 1) / ks) ** 2 * ": ""},
+        "These are in increasing order of k.": {
+            "    fitted =": "    ks = np.sort(ks)\n    fitted ="
+        },
+    },
+    "p4_twins": {
+        "Your CV(k) treats the other neighbours as": {"(1 - 1 / k**2)": "(1 - 1 / k)"},
+        "Your test error treats the k neighbours": {"(2 * k - 1) / k**2": "1 / k"},
+        "Your test error has k/2 whole pairs.": {"(2 * k - 1) / k**2": "2 / k"},
+    },
+    "p5_unbiased": {
+        "Your c shrinks most when the variance": {"c = mean_square /": "c = variance /"},
+        "Your sum is only the variance of": {"c * variance": "c**2 * variance"},
+        "This multiplies the variance by c. A": {
+            "c = mean_square / (mean_square + variance)": "c = 1 - variance / (2 * mean_square)"
+        },
+    },
+    "p5_multiplier": {
+        "Your c is the one for an": {
+            "np.mean(mean_fit * truth) / (np.mean(mean_fit**2) + variance)": "np.mean(truth**2) / (np.mean(truth**2) + variance)"
+        },
+        "Your variance divides by one less than": {"fits.var(axis=0)": "fits.var(axis=0, ddof=1)"},
+        "Your variance is that of the original": {"c**2 * variance": "variance"},
     },
 }

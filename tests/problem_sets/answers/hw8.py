@@ -1,4 +1,4 @@
-"""Answers to homework 8 that its hidden checks must reject or accept."""
+"""Answers to homework 8 that its checks must accept, reject or diagnose."""
 
 CASES = {
     "p1_weighted": {
@@ -26,7 +26,13 @@ def weighted_slope(x, y, s):
     return [np.average(y / x, weights=(x / s) ** 2), np.linalg.norm(x / s) ** -2]
 """,
         ],
-        "library": None,
+        "library": [
+            """
+def weighted_slope(x, y, s):
+    (slope,), ((variance,),) = optimize.curve_fit(lambda x, t: t * x, x, y, 1, s, True)
+    return slope, variance
+"""
+        ],
     },
     "p1_laplace": {
         "wrong": [
@@ -57,7 +63,13 @@ def laplace_fit(y):
     return m, s, np.log(np.exp(-abs(y - m) / s) / (2 * s)).sum()
 """,
         ],
-        "library": None,
+        "library": [
+            """
+def laplace_fit(y):
+    best = stats.laplace.fit(y)
+    return *best, stats.laplace.logpdf(y, *best).sum()
+"""
+        ],
     },
     "p1_uniform": {
         "wrong": [
@@ -79,11 +91,22 @@ def uniform_fit(y):
         "right": [
             """
 def uniform_fit(y):
+    t, w = (max(y) + min(y)) / 2, (max(y) - min(y)) / 2
+    return t, w, stats.uniform.logpdf(y, t - w, 2 * w).sum()
+""",
+            """
+def uniform_fit(y):
     w = np.ptp(y) / 2
     return y.min() + w, w, len(y) * np.log(0.5 / w)
 """,
         ],
-        "library": None,
+        "library": [
+            """
+def uniform_fit(y):
+    start, width = stats.uniform.fit(y)
+    return start + width / 2, width / 2, -len(y) * np.log(width)
+"""
+        ],
     },
     "p2_ratio": {
         "wrong": [
@@ -104,34 +127,6 @@ def variance_ratio(delta, c):
             """
 def variance_ratio(delta, c):
     return 1.5708 * c**2 / (c - delta * c + delta) ** 2 / (1 + delta * (c**2 - 1))
-""",
-        ],
-        "library": None,
-    },
-    "p2_noise": {
-        "wrong": [
-            """
-def mean_of_estimate(B, f, sigma):
-    return sigma**2 * (len(f) - B.shape[1]) / len(f)
-""",
-            """
-def mean_of_estimate(B, f, sigma):
-    return sigma**2 + np.linalg.lstsq(B, f)[1][0] / len(f)
-""",
-            """
-def mean_of_estimate(B, f, sigma):
-    return (sigma * (len(f) - B.shape[1]) + np.linalg.lstsq(B, f)[1][0]) / len(f)
-""",
-        ],
-        "constant": """
-def mean_of_estimate(B, f, sigma):
-    return 1.5
-""",
-        "right": [
-            """
-def mean_of_estimate(B, f, sigma):
-    rest = np.eye(len(f)) - B @ np.linalg.inv(B.T @ B) @ B.T
-    return (f @ rest @ f + sigma**2 * np.trace(rest)) / len(f)
 """,
         ],
         "library": None,
@@ -166,7 +161,13 @@ def logistic_loss(beta, X, y):
     return np.mean(np.logaddexp(0, np.where(y, -t, t))), (q - y) @ X / len(y)
 """,
         ],
-        "library": None,
+        "library": [
+            """
+def logistic_loss(beta, X, y):
+    loss = lambda b: np.mean(np.logaddexp(0, X @ b) - y * (X @ b))
+    return loss(beta), optimize.approx_fprime(beta, loss)
+"""
+        ],
     },
     "p3_weighted": {
         "wrong": [
@@ -214,5 +215,92 @@ forecast_a = [Fraction(share, 100) for share in (34, 31, 35)]
 forecast_b = [Fraction(share, 100) for share in (70, 18, 12)]
 """,
         ],
+    },
+    "p2_likelihood": {
+        "wrong": [
+            """
+def wild_log_likelihood(y, theta, s, delta, c):
+    return stats.norm.logpdf(y, theta, s * np.sqrt(1 - delta + delta * c**2)).sum()
+""",
+            """
+def wild_log_likelihood(y, theta, s, delta, c):
+    both = stats.norm.logpdf(y[:, None], theta, [s, c * s]) + np.log([1 - delta, delta])
+    return both.max(axis=1).sum()
+""",
+        ],
+        "constant": """
+def wild_log_likelihood(y, theta, s, delta, c):
+    return -11.0
+""",
+        "library": None,
+        "right": [
+            """
+def wild_log_likelihood(y, theta, s, delta, c):
+    total = 0
+    for z in (y - theta) / s:
+        rest = delta / c + (1 - delta) * np.exp((z / c) ** 2 / 2 - z**2 / 2)
+        total += np.log(rest) - (z / c) ** 2 / 2 - np.log(s * np.sqrt(2 * np.pi))
+    return total
+""",
+        ],
+    },
+}
+
+MISTAKES = {
+    "p1_weighted": {
+        "Your slope is ordinary least squares. A": {
+            "np.sum(x * y / s**2) / precision": "np.sum(x * y) / np.sum(x**2)"
+        },
+        "This weights each reading by 1/s. Look": {"s**2)": "s)"},
+        "This is the slope's standard deviation. Return": {"1 / precision": "precision**-0.5"},
+    },
+    "p1_laplace": {
+        "Your location is the mean, which minimises": {"np.median(y)": "np.mean(y)"},
+        "Your scale is the median of the": {"np.mean(np.abs": "np.median(np.abs"},
+        "Your log-likelihood has lost the 2 in": {"2 * scale": "scale"},
+    },
+    "p1_uniform": {
+        "Your centre is the mean. Only two": {"(low + high) / 2": "np.mean(y)"},
+        "Your w is the whole width of": {"(high - low) / 2": "high - low"},
+        "Your log-likelihood takes the density to be": {
+            "np.log(high - low)": "np.log((high - low) / 2)"
+        },
+    },
+    "p2_likelihood": {
+        "This averages the two log-densities. Average the": {
+            "np.logaddexp(calm, wild).sum()": "np.sum((1 - delta) * (calm - np.log(1 - delta)) + delta * (wild - np.log(delta)))"
+        },
+        "This gives a wild day the standard": {"c * s)": "c)"},
+        "Both densities have rounded to 0 at": {
+            "np.logaddexp(calm, wild)": "np.log(np.exp(calm) + np.exp(wild))"
+        },
+    },
+    "p2_ratio": {
+        "This is upside down: it is Var(mean)/Var(median).": {
+            "1 / (4 * density**2 * variance)": "4 * density**2 * variance"
+        },
+        "This averages the two standard deviations. It": {
+            "1 - delta + delta * c**2": "(1 - delta + delta * c) ** 2"
+        },
+        "Your density at 0 is that of": {"delta / c": "delta"},
+    },
+    "p3_gradient": {
+        "Your gradient is that of the log-likelihood.": {
+            "(special.expit(t) - y)": "(y - special.expit(t))"
+        },
+        "Your gradient is that of the total": {" / len(y)": ""},
+        "An exponential has overflowed in your loss.": {
+            "np.logaddexp(0, t)": "np.log(1 + np.exp(t))"
+        },
+        "Your gradient is 0 at a huge": {
+            "X.T @ (special.expit(t) - y) / len(y)": "[np.mean(np.logaddexp(0, u) - y * u - (np.logaddexp(0, t) - y * t)) / 1e-7 for u in (beta + 1e-7 * np.eye(len(beta))) @ X.T]"
+        },
+    },
+    "p3_weighted": {
+        "The two results have changed places. A": {
+            "return c * value / (c * value + 1 - value), value / (value + c * (1 - value))": "return value / (value + c * (1 - value)), c * value / (c * value + 1 - value)"
+        },
+        "This multiplies the probability by c, which": {" / (c * value + 1 - value)": ""},
+        "Your φ divides the probability by c.": {"value / (value + c * (1 - value))": "value / c"},
     },
 }

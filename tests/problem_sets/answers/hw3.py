@@ -1,4 +1,4 @@
-"""Answers to homework 3 that its hidden checks must reject or accept."""
+"""Answers to homework 3 that its checks must accept, reject or diagnose."""
 
 CASES = {
     "p1_sort": {
@@ -291,7 +291,16 @@ wrong_line = 4
 def town_rule(ill):
     return 0, 0.1587
 """,
-        "library": None,
+        "library": [
+            """
+from scipy import optimize
+wrong_line = 4
+def town_rule(ill):
+    risk = lambda t: (1 - ill) * stats.norm.sf(t + 1) + ill * stats.norm.cdf(t - 1)
+    best = optimize.minimize_scalar(risk, bounds=(-4, 4))
+    return best.x, best.fun
+"""
+        ],
         "right": [
             """
 wrong_line = 4
@@ -300,5 +309,79 @@ def town_rule(ill):
     return t, (1 - ill) * stats.norm.sf(t + 1) + ill * stats.norm.sf(1 - t)
 """,
         ],
+    },
+}
+
+MISTAKES = {
+    "p1_band": {
+        "Your w is the edge of the": {"np.log((1 - d) / d) / delta": "np.log((1 - d) / d)"},
+        "Your risk counts the errors, but not": {
+            "(1 - d) * stats.norm.cdf(-w - delta / 2) + d * stats.norm.cdf(w - delta / 2)": "stats.norm.cdf(-w - delta / 2)"
+        },
+        "Your risk charges the misread letters for": {
+            "(1 - d) * stats.norm.cdf(-w": "stats.norm.cdf(-w"
+        },
+        "Your third number is the least that": {"1 - 1 / J": "1 / J"},
+    },
+    "p1_sort": {
+        "This ignores the priors. Decide by the": {
+            "priors[:, None] * likelihoods": "likelihoods / len(priors)"
+        },
+        "Your risk is a plain mean over": {
+            "p_x @ np.minimum(doubt, d)": "np.minimum(doubt, d).mean()"
+        },
+        "Your risk counts the errors, but not": {
+            "np.minimum(doubt, d)": "np.where(doubt > d, 0, doubt)"
+        },
+    },
+    "p2_nearest": {
+        "This takes the largest inner product, which": {
+            "np.sum((fits[:, None] - targets) ** 2, axis=2).argmin(axis=1)": "(fits @ targets.T).argmax(axis=1)"
+        },
+        "This finds the nearest fit to each": {"argmin(axis=1)": "argmin(axis=0)"},
+        "This adds absolute differences. Euclidean distance adds": {
+            "(fits[:, None] - targets) ** 2": "abs(fits[:, None] - targets)"
+        },
+    },
+    "p3_limit": {
+        "The sign is reversed. The log-odds are": {
+            "zero.min(axis=1) - one.min(axis=1)": "one.min(axis=1) - zero.min(axis=1)"
+        },
+        "This averages over each class's means. As": {".min(axis=1)": ".mean(axis=1)"},
+        "This uses distances, but the exponent of": {
+            "zero.min(axis=1) - one.min(axis=1)": "zero.min(axis=1) ** 0.5 - one.min(axis=1) ** 0.5"
+        },
+    },
+    "p3_odds": {
+        "This leaves out the priors.": {"np.log(prior / (1 - prior)) + ": ""},
+        "This sums each class's Gaussians. Its density": {" - np.log(len(means))": ""},
+        "This squares the variance, as if it": {"2 * variance": "2 * variance**2"},
+        "Far from the means every density rounds": {
+            "np.logaddexp.reduce(exponents, axis=1)": "np.log(np.exp(exponents).sum(axis=1))"
+        },
+    },
+    "p4_votes": {
+        "Your believed error counts the votes of": {
+            "np.minimum(votes, k - votes) / k": "np.minimum(votes, k - votes)"
+        },
+        "Your believed error is the smaller of": {
+            "chances @ np.minimum(votes, k - votes) / k": "min(q, 1 - q)"
+        },
+        "Your true error is the chance that": {
+            "chances @ np.where(votes < k / 2, q, 1 - q)": "chances @ ((votes < k / 2) != (q < 0.5))"
+        },
+    },
+    "p5_town": {
+        "The priors are swapped. When illness is": {"(1 - ill) / ill": "ill / (1 - ill)"},
+        "Your threshold is in log-odds. The two": {"/ ill) / 2": "/ ill)"},
+        "Your risk weighs the two kinds of": {
+            "(1 - ill) * stats": "0.5 * stats",
+            "+ ill * stats": "+ 0.5 * stats",
+        },
+    },
+    "p5_priors": {
+        "This multiplies in the new priors, but": {"posterior / old * new": "posterior * new"},
+        "These rows do not sum to 1.": {"weights / weights.sum(axis=1, keepdims=True)": "weights"},
+        "The old and the new priors have": {"/ old * new": "* old / new"},
     },
 }

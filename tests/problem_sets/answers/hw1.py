@@ -1,4 +1,4 @@
-"""Answers to homework 1 that its hidden checks must reject or accept."""
+"""Answers to homework 1 that its checks must accept, reject or diagnose."""
 
 CASES = {
     "p1_epes": {
@@ -193,7 +193,15 @@ def best_for_exponential(u, v, m):
 def best_for_exponential(u, v, m):
     return 69.3147, 138.6294
 """,
-        "library": None,
+        "library": [
+            """
+from scipy import integrate
+def best_for_exponential(u, v, m):
+    a = m * np.log(1 + u / v)
+    cost = lambda y: max(u * (y - a), v * (a - y)) * np.exp(-y / m) / m
+    return a, integrate.quad(cost, 0, np.inf)[0]
+"""
+        ],
         "right": [
             """
 def best_for_exponential(u, v, m):
@@ -218,7 +226,13 @@ def limiting_error(x0, share):
 def limiting_error(x0, share):
     return 0.018977
 """,
-        "library": None,
+        "library": [
+            """
+def limiting_error(x0, share):
+    x = np.linspace(-1, 1, 200_001)
+    return np.sin(4 * x[np.argsort(abs(x - x0))[: round(share * len(x))]]).mean() - np.sin(4 * x0)
+"""
+        ],
         "right": [
             """
 def limiting_error(x0, share):
@@ -272,5 +286,62 @@ mean_risk = 0.06
 mean_epe = 0.2
 """,
         ],
+    },
+}
+
+MISTAKES = {
+    "p1_epes": {
+        "The loss gets its arguments in the": {
+            "loss(y_values[:, None], actions)": "loss(actions, y_values[:, None])"
+        },
+        "This gives every value of X the": {
+            "costs = joint @": "costs = joint / joint.sum(axis=1, keepdims=True) / len(joint) @"
+        },
+        "This chooses the predictions among the values": {
+            "[:, None], actions)": "[:, None], y_values)"
+        },
+    },
+    "p2_exponential": {
+        "The two costs are swapped. If loaves": {"1 + u / v": "1 + v / u"},
+        "This is the median, which is best": {"np.log(1 + u / v)": "np.log(2)"},
+        "Your a is right, but its loss": {"return a, v * a": "return a, u * m * np.exp(-a / m)"},
+    },
+    "p2_batch": {
+        "The two costs are swapped: u is": {"u / (u + v)": "v / (u + v)"},
+        "This adds up the chances in the": {"np.argsort(demands)": "np.arange(len(demands))"},
+        "This takes the demand at which F": {
+            "np.argmax(enough)": "np.argmin(abs(np.cumsum(chances[order]) - u / (u + v)))"
+        },
+    },
+    "p3_limit": {
+        "Your interval is half as wide as": {
+            "    centre = np": "    share = share / 2\n    centre = np"
+        },
+        "This is the estimate. The error is": {" - np.sin(4 * x0)": ""},
+        "Your interval reaches outside [-1, 1], where": {"np.clip(x0, share - 1, 1 - share)": "x0"},
+        "This cuts the interval off at the": {
+            "    centre = np.clip(x0, share - 1, 1 - share)": "    b, c = max(x0 - share, -1), min(x0 + share, 1)\n    centre, share = (b + c) / 2, (c - b) / 2"
+        },
+    },
+    "p4_collapse": {
+        "Your W measures the responses from their": {"y - averages[group]": "y - y.mean()"},
+        "Your W adds up the groups' variances.": {
+            "np.sum((y - averages[group]) ** 2)": "sum(y[x == one].var() for one in z)"
+        },
+        "Your W is a mean over the": {"np.sum((y - av": "np.mean((y - av"},
+    },
+    "p4_groups": {
+        "Your RSS leaves out W. It does": {" @ counts + W": " @ counts"},
+        "Your first theta ignores the counts. An": {
+            "misses @ counts + W": "misses.sum(axis=1) + W"
+        },
+        "The counts are inside the square, so": {"misses @ counts + W": "misses @ counts**2 + W"},
+    },
+    "p5_fit": {
+        "A point that equals the threshold belongs": {"x > candidates": "x >= candidates"},
+        "This is the number of mistakes. The": {"np.mean((x": "np.sum((x"},
+        "Two candidates tie here, and this takes": {
+            "candidates[risks.argmin()]": "candidates[risks == risks.min()][-1]"
+        },
     },
 }

@@ -1,8 +1,12 @@
-"""Answers to homework 4 that its hidden checks must reject or accept."""
+"""Answers to homework 4 that its checks must accept, reject or diagnose."""
 
 CASES = {
     "p1_needed": {
         "wrong": [
+            """
+def points_needed(rho, p, chance):
+    return np.floor(np.log1p(-chance) / np.log1p(-(rho**p))) + 1
+""",
             # 1 - r**p rounds to 1.
             """
 def points_needed(r, p, chance):
@@ -74,50 +78,13 @@ def overhangs(X, X0):
         ],
     },
     # The wrong answers are the opposite sign, the squared bias, and the mean estimate.
-    "p3_bias": {
-        "wrong": ["bias_with_40 = 0.2", "bias_with_40 = -0.04", "bias_with_40 = 0.8"],
-        "right": ["bias_with_40 = -0.17", "bias_with_40 = -0.23"],
+    "p3_few": {
+        "wrong": ["bias_with_few = 0.2", "bias_with_few = -0.04", "bias_with_few = 0.8"],
+        "right": ["bias_with_few = -0.17", "bias_with_few = -0.23"],
     },
     "p3_inputs": {
         "wrong": ["most_inputs = 2", "most_inputs = 4"],
         "right": ["most_inputs = 3.0"],
-    },
-    "p4_epe": {
-        "wrong": [
-            # The new response's own noise is left out.
-            """
-def error_given_inputs(X, X0, sigma):
-    return sigma**2 * np.diag(X0 @ np.linalg.inv(X.T @ X) @ X0.T)
-""",
-            # σ in place of σ².
-            """
-def error_given_inputs(X, X0, sigma):
-    return sigma * (1 + np.diag(X0 @ np.linalg.inv(X.T @ X) @ X0.T))
-""",
-            # The inputs are centred, as if there were an intercept.
-            """
-def error_given_inputs(X, X0, sigma):
-    X = X - X.mean(axis=0)
-    return sigma**2 * (1 + np.diag(X0 @ np.linalg.pinv(X.T @ X) @ X0.T))
-""",
-            # The average over test points, given for each of them.
-            """
-def error_given_inputs(X, X0, sigma):
-    return np.full(len(X0), sigma**2 * (1 + X.shape[1] / len(X)))
-""",
-        ],
-        "constant": """
-def error_given_inputs(X, X0, sigma):
-    return [4.0, 5.6, 12.0]
-""",
-        "library": None,
-        "right": [
-            """
-def error_given_inputs(X, X0, sigma):
-    covariance = sigma**2 * np.linalg.inv(X.T @ X)
-    return [sigma**2 + x0 @ covariance @ x0 for x0 in X0]
-""",
-        ],
     },
     "p5_strongest": {
         "wrong": [
@@ -173,7 +140,13 @@ def nearest_quantile(q, n, p):
 def nearest_quantile(q, n, p):
     return 0.5178
 """,
-        "library": None,
+        "library": [
+            """
+from scipy import optimize
+def nearest_quantile(q, n, p):
+    return optimize.brentq(lambda rho: 1 - (1 - rho**p) ** n - q, 0, 1)
+"""
+        ],
         "right": [
             """
 def nearest_quantile(q, n, p):
@@ -328,5 +301,97 @@ def blind_spot(m, a):
     return (a ** (m + 1) / (m + 2)) / (a**2 / 3)
 """,
         ],
+    },
+    "p4_uneven": {
+        "wrong": [
+            """
+def uneven_error(X, X0, sigmas, sigma0):
+    return sigma0**2 * (1 + np.sum((X0 @ np.linalg.pinv(X)) ** 2, axis=1))
+""",
+            """
+def uneven_error(X, X0, sigmas, sigma0):
+    return sigma0 + (X0 @ np.linalg.pinv(X)) ** 2 @ sigmas
+""",
+        ],
+        "constant": """
+def uneven_error(X, X0, sigmas, sigma0):
+    return [4.0, 5.6, 12.0]
+""",
+        "library": None,
+        "right": [
+            """
+def uneven_error(X, X0, sigmas, sigma0):
+    A = np.linalg.solve(X.T @ X, X.T)
+    return [sigma0 * sigma0 + sum((x0 @ A * sigmas) ** 2) for x0 in X0]
+""",
+        ],
+    },
+}
+
+MISTAKES = {
+    "p1_radius": {
+        "This makes q the chance that the": {"(1 - q) ** (1 / n)": "q ** (1 / n)"},
+        "This is the share of the volume": {" ** (1 / p)": ""},
+        "This is the radius for one point.": {"(1 - (1 - q) ** (1 / n))": "q"},
+    },
+    "p1_needed": {
+        "This rounds down, which leaves the probability": {"np.ceil(": "np.floor("},
+        "This n is one too many: the": {"np.ceil(": "1 + np.floor("},
+        "1 - rho**p has rounded to exactly": {"np.log1p(-(rho**p))": "np.log(1 - rho**p)"},
+    },
+    "p1_growth": {
+        "Your C has q where it needs": {"np.log(1 - q)": "np.log(q)"},
+        "Your C is right only for small": {"-np.log(1 - q)": "q"},
+        "Your factor has the power upside down.": {"shrink**p": "shrink ** (1 / p)"},
+    },
+    "p2_overhangs": {
+        "This projects on the test point itself.": {"X @ X0.T / lengths": "X @ X0.T"},
+        "This takes the projection that is largest": {
+            "(X @ X0.T / lengths).max": "abs(X @ X0.T / lengths).max"
+        },
+        "This takes one maximum over all the": {".max(axis=0)": ".max()"},
+    },
+    "p2_beyond": {
+        "This averages first and takes the power": {"cdf(length) ** n)": "cdf(length)) ** n"},
+        "This puts in one typical length. Average": {
+            "stats.chi(p).expect(lambda length: stats.norm.cdf(length) ** n)": "stats.norm.cdf(p**0.5) ** n"
+        },
+        "This uses the squared length, which is": {"stats.chi(p)": "stats.chi2(p)"},
+    },
+    "p3_predict": {
+        "This takes the square's area to be": {"n * np.pi / 4": "n * np.pi"},
+        "Your bias puts the mean squared distance": {"-8 / (rate + 8)": "np.exp(-8 / rate) - 1"},
+        "Your counts take the cube's volume to": {
+            "8 / (4 * np.pi": "4 / (4 * np.pi",
+            "16 / (np.pi": "4 / (np.pi",
+        },
+    },
+    "p4_uneven": {
+        "This leaves out the noise of the": {"sigma0**2 + ": ""},
+        "This gives every training response the average": {
+            "weights**2 @ sigmas**2": "np.sum(weights**2, axis=1) * np.mean(sigmas**2)"
+        },
+        "This is the error of weighted least": {
+            "np.linalg.pinv(X)": "np.linalg.pinv(X / sigmas[:, None]) / sigmas"
+        },
+    },
+    "p4_shifted": {
+        "This leaves out the shift of the": {" + np.outer(mu, mu)": ""},
+        "This divides by n, as in the": {"(n - len(mu) - 1)": "n"},
+        "This multiplies two matrices entry by entry.": {
+            "np.linalg.solve(Sigma, Sigma0 + np.outer(mu, mu))": "np.linalg.inv(Sigma) * (Sigma0 + np.outer(mu, mu))"
+        },
+    },
+    "p5_strongest": {
+        "This ranks by the signed correlation. A": {"-np.abs(correlations)": "-correlations"},
+        "This ranks by covariance, which favours an": {"X.std(axis=0) * ": ""},
+        "This puts the weakest first. np.argsort sorts": {
+            "-np.abs(correlations)": "np.abs(correlations)"
+        },
+    },
+    "p5_blind": {
+        "This is right only for a =": {" * a ** (m - 1)": ""},
+        "This leaves out the division by E[X₁²].": {"3 * a ** (m - 1)": "a ** (m + 1)"},
+        "Check the integral of a power: integrating": {"(m + 2)\n": "(m + 1)\n"},
     },
 }

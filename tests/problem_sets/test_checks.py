@@ -1,0 +1,122 @@
+"""Each check accepts right answers, rejects wrong ones, and names the mistakes that it knows."""
+
+import ast
+
+import numpy as np
+import pytest
+from nbgrader.utils import is_solution
+
+from eslcourse.homework.master.problem_set import split_check
+from eslhelpers import checks
+from tests.problem_sets.masters import (
+    NAMES,
+    answers,
+    checked_answers,
+    each_master,
+    functions_in,
+    model_namespace,
+    run,
+)
+from tests.problem_sets.mutants import mutants
+
+pytestmark = pytest.mark.slow
+
+SLIPS_IN_THE_CASE = (NameError, SyntaxError, ImportError, NotImplementedError)
+
+
+def each_case():
+    for name in NAMES:
+        for answer, kinds in answers(name)["CASES"].items():
+            for kind, sources in kinds.items():
+                listed = [sources] if isinstance(sources, str) else sources or []
+                for i, source in enumerate(listed):
+                    yield pytest.param(name, answer, kind, source, id=f"{name}-{answer}-{kind}{i}")
+
+
+def each_function():
+    for name in NAMES:
+        for answer_id, (answer, _) in checked_answers(name).items():
+            if functions_in(answer.source):
+                yield name, answer_id
+
+
+def verdicts(name, answer_id, source):
+    """What the visible part of the check raises for this answer, and then the hidden part."""
+    for part in split_check(checked_answers(name)[answer_id][1].source):
+        namespace = model_namespace(name, answer_id)
+        assert run(source, namespace) is None, "the answer itself does not run"
+        yield run(part, namespace)
+
+
+@each_master
+def test_every_checked_answer_has_its_cases(name):
+    cases = answers(name)["CASES"]
+    assert set(cases) == set(checked_answers(name))
+    for answer_id, (answer, check) in checked_answers(name).items():
+        kinds = cases[answer_id]
+        assert is_solution(answer), f"{check.id} does not follow an answer cell"
+        assert set(kinds) <= {"wrong", "right", "constant", "library"}, answer_id
+        assert len(set(kinds["wrong"])) >= 2, answer_id
+        if functions_in(answer.source):
+            assert kinds["right"] and kinds["constant"], answer_id
+            assert kinds["library"] or "own_work" not in check.source, answer_id
+
+
+@pytest.mark.parametrize(("name", "answer_id", "kind", "source"), list(each_case()))
+def test_checks_tell_right_from_wrong(name, answer_id, kind, source):
+    visible, hidden = verdicts(name, answer_id, source)
+    if kind == "right":
+        assert (visible, hidden) == (None, None)
+    elif kind == "library":
+        assert isinstance(visible, checks.LibraryCalled), repr(visible)
+    else:
+        # Even a student who fits the visible examples must not get a function past the hidden ones.
+        error = hidden if functions_in(source) else hidden or visible
+        assert error is not None, "the check accepts this answer"
+        assert not isinstance(error, (*SLIPS_IN_THE_CASE, checks.LibraryCalled)), repr(error)
+        if functions_in(source) and "wrong_line" not in str(error):
+            assert visible is not None, "the visible check lets the student believe it"
+
+
+@pytest.mark.parametrize(("name", "answer_id"), list(each_function()))
+def test_each_known_mistake_gets_its_message(name, answer_id):
+    answer, check = checked_answers(name)[answer_id]
+    made = answers(name)["MISTAKES"][answer_id]
+    assert len(made) >= 2
+    for opening, edits in made.items():
+        source = answer.source
+        for right, wrong in edits.items():
+            source = source.replace(right, wrong)
+        assert str(next(verdicts(name, answer_id, source))).startswith(opening)
+    tables = [n for n in ast.walk(ast.parse(check.source)) if isinstance(n, ast.Dict)]
+    messages = [key.value for table in tables for key in table.keys]
+    assert [text for text in messages if not text.startswith(tuple(made))] == []
+
+
+@pytest.mark.parametrize(("name", "answer_id"), list(each_function()))
+def test_single_precision_earns_the_marks(name, answer_id):
+    answer, check = checked_answers(name)[answer_id]
+    namespace, (definition,) = model_namespace(name, answer_id), functions_in(answer.source)
+    exact = namespace[definition.name]
+
+    def single(value):
+        if isinstance(value, tuple):
+            return tuple(map(single, value))
+        return np.float32(value) if np.asarray(value).dtype == float else value
+
+    namespace[definition.name] = lambda *args: single(exact(*map(single, args)))
+    assert run(check.source, namespace) is None
+
+
+def test_under_2_per_cent_of_small_changes_that_lose_marks_pass_the_visible_check():
+    losing, believed = 0, []
+    for name, answer_id in each_function():
+        for source in mutants(checked_answers(name)[answer_id][0].source):
+            parts = verdicts(name, answer_id, source)
+            if next(parts) is not None:
+                losing += 1
+            elif next(parts) is not None:
+                losing += 1
+                believed.append(source)
+    print(f"{len(believed)} of {losing} pass the visible check", *believed, sep="\n\n")
+    assert len(believed) < 0.02 * losing
