@@ -1,13 +1,18 @@
 """Every slider of every explorer against the usual recipe, in the browser."""
 
 import argparse
+import io
 import statistics
 from collections.abc import Iterator
 
+import numpy as np
+from PIL import Image
+
 from benchmarks._in_browser import Bench, bench
 from benchmarks._moves import NEW_SAMPLE, STEPS, Move, near_default, slowest_corner
-from benchmarks._report import print_table
+from benchmarks._report import print_table, seconds
 from eslhelpers import explore
+from eslhelpers.explore._engine.png import encode_png
 
 ROUNDS = 3
 
@@ -60,6 +65,16 @@ def explorer_row(page: Bench, name: str, corners: bool) -> list[str]:
     ]
 
 
+def encoders() -> Iterator[list[str]]:
+    """Why the explorers write their own PNG files."""
+    picture = Image.open(io.BytesIO(explore.decision_boundary().png))
+    pixels = np.array(picture.convert("RGBA"))
+    ours = seconds(lambda: encode_png(pixels), 21)
+    pillow = seconds(lambda: picture.save(io.BytesIO(), "png", compress_level=1), 21)
+    for name, took in [("Without row filters", ours), ("Pillow, at its fastest", pillow)]:
+        yield [name, f"{took * 1000:.1f}", f"{took / ours:.1f}×"]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("explorers", nargs="*", default=list(explore.ALL), metavar="EXPLORER")
@@ -69,6 +84,7 @@ def main() -> None:
         parser.error(f"no explorer is called {unknown.pop()}; choose from {', '.join(explore.ALL)}")
 
     corners = not args.no_corners
+    print_table(["Encoding a picture", "ms", "Ratio"], encoders())
     with bench() as page:
         print_table(["In the browser", "ms", "Speed-up"], headline(page))
         print_table(

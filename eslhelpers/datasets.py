@@ -8,7 +8,7 @@ import pandas as pd
 from ._validation import Array
 from .populations import MixturePopulation, balanced_sample
 
-__all__ = ["load_mixture"]
+__all__ = ["DATA_FOLDER", "load_mixture"]
 
 _IN_WHEEL = Path(__file__).with_name("_data")
 DATA_FOLDER = _IN_WHEEL if _IN_WHEEL.is_dir() else Path(__file__).parents[1] / "data"

@@ -1,6 +1,7 @@
 """Imports point down the layers, and a private name stays in its folder."""
 
 import ast
+from importlib import import_module
 from importlib.util import resolve_name
 from pathlib import Path
 
@@ -18,7 +19,7 @@ LAYERS = [  # from the bottom; a module may import from its own place and from l
     {"explore"},
     {"checks"},
     {"_old_pickles"},
-    {"__init__", "__main__"},
+    {"__init__"},
     {"eslcourse"},
 ]
 HEIGHT = {name: height for height, row in enumerate(LAYERS) for name in row}
@@ -70,6 +71,11 @@ def layer(parts):
     return [*parts, "__init__"][1] if parts[0] == "eslhelpers" else parts[0]
 
 
+def is_offered(parts):
+    module = import_module(".".join(parts[:2]))
+    return len(parts) < 3 or parts[2] in getattr(module, "__all__", [])
+
+
 def faults(source, path):
     folder = path.split("/")[:-1]
     own = layer(path.removesuffix(".py").split("/"))
@@ -78,6 +84,8 @@ def faults(source, path):
         ours, target = parts[0] in PACKAGES, layer(parts)
         if ours and target != own and HEIGHT.get(target, HEIGHT["__init__"]) >= HEIGHT[own]:
             yield f"{name} is not below {own}"
+        if own == "eslcourse" and parts[0] == "eslhelpers" and not is_offered(parts):
+            yield f"{name} is not in its module's __all__"
         if target in KNOWS_NOTHING_OF.get(own, ()):
             yield f"{own} must know nothing of {target}"
         for place in (place for place, part in enumerate(parts) if is_private(part)):
@@ -122,6 +130,8 @@ def test_an_objects_private_attributes_are_used_only_in_the_folder_that_defines_
         ("eslhelpers/tables/_compare.py", "from ..models._knn import KNNRegressor"),
         ("eslhelpers/tables/_compare.py", "from sklearn.utils._param_validation import Interval"),
         ("eslhelpers/__init__.py", "import eslcourse.cli"),
+        ("eslhelpers/checks.py", "from eslcourse import files"),
+        ("eslcourse/start.py", "from eslhelpers.plots import describe_figures"),
         ("eslcourse/start.py", "from eslhelpers._progress import progress_bar"),
     ],
 )

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..files import write_whole
 from ..material import gather
-from .book import MATHJAX, RESERVED_NAMES, build_book
+from .jupyter_book import MATHJAX, RESERVED_NAMES, build_book
 from .pages import render_page
 from .recordings import forget_other_recordings, record_lessons
 

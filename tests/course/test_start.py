@@ -150,7 +150,7 @@ def test_a_source_that_has_gone_is_not_replaced_by_the_installed_course(tmp_path
 
 @pytest.fixture
 def started(tmp_path):
-    command = [sys.executable, "-m", "eslhelpers", "start", "my course"]
+    command = [sys.executable, "-m", "eslcourse", "start", "my course"]
     options = ["--no-browser", "--ip=127.0.0.1", "--IdentityProvider.token=passed-on"]
     environment = private_environment(tmp_path)
     with (tmp_path / "log").open("wb") as log:

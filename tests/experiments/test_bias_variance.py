@@ -19,6 +19,7 @@ def fields(result):
     return np.array(dataclasses.astuple(result))
 
 
+@pytest.mark.slow
 def test_the_sample_mean_has_its_textbook_decomposition():
     result = esl.bias_variance(DummyRegressor(), LINE, n=10, at=AT, repeats=1500, rng=0)
     variance = (9 / 3 + 4) / 10
@@ -45,6 +46,7 @@ def test_both_parts_are_unbiased_even_with_three_repeats(at, monkeypatch):
         assert abs(np.mean(values) - truth) < 4 * np.std(values) / np.sqrt(len(runs)) < 1 / 3
 
 
+@pytest.mark.slow
 def test_standard_errors_match_the_spread_between_runs():
     runs = [esl.bias_variance_path([8], LINE, 10, [[0.9]], 50, seed) for seed in range(100)]
     for name in ["bias2", "variance", "epe"]:
@@ -67,6 +69,7 @@ def test_everywhere_shows_what_shrinkage_costs_and_the_result_says_where_it_was_
     assert "averaged over X" in repr(average)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("slope", [0.3, 30])  # the training sets dominate, then the test points
 def test_everywheres_standard_errors_match_the_spread_between_runs(slope, monkeypatch):
     monkeypatch.setattr(_bias_variance, "_TEST_POINTS", 100)

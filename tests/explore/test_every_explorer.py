@@ -82,6 +82,7 @@ def test_looking_ahead_changes_nothing_that_the_reader_has(make):
         assert (explorer.png, explorer.readout) == (twin.png, twin.readout), name
 
 
+@pytest.mark.slow
 def test_a_bad_starting_value_is_refused(make):
     for name, control in make().controls.items():
         with pytest.raises(ValueError, match="must be"):

@@ -19,6 +19,7 @@ X = np.arange(12.0).reshape(6, 2) ** 2
 Y = np.array([0, 0, 0, 1, 1, 1])
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::UserWarning")
 @parametrize_with_checks([*(make() for make in ESTIMATORS), esl.KernelRegressor(degree=1)])
 def test_scikit_learn_conventions(estimator, check):

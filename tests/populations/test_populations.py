@@ -58,6 +58,7 @@ def test_posterior_far_away_and_with_an_impossible_class():
     assert two_gaussians(1, priors=[1, 0]).posterior([[3]]).tolist() == [[1, 0]]
 
 
+@pytest.mark.slow
 def test_risk_agrees_with_the_error_on_a_large_sample():
     X, y, population = esl.load_mixture()
     population.priors = np.array([0.7, 0.3])

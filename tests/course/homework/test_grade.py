@@ -110,7 +110,7 @@ if os.path.exists({str(pause)!r}):
     open({str(started)!r}, "w").close(); time.sleep(200)"""
     course.solved().add("setup", waits).save(course.inbox / "b.ipynb")
     words = ["grade", course.master_path, course.inbox, "--out", course.out, "--jobs=1"]
-    process = psutil.Popen([sys.executable, "-m", "eslhelpers", *words], stderr=subprocess.DEVNULL)
+    process = psutil.Popen([sys.executable, "-m", "eslcourse", *words], stderr=subprocess.DEVNULL)
     record = course.out / "results" / "a.json"
     while not (started.exists() and '"graded"' in record.read_text()):
         assert process.poll() is None

@@ -91,6 +91,7 @@ def test_nested_columns(problem):
         assert spreads[p] == approx(np.sum((at @ np.linalg.pinv(rows)) ** 2, axis=1), rel=1e-5)
 
 
+@pytest.mark.slow
 @settings(seeded, max_examples=12)
 @given(st.integers(0, 99), st.sampled_from([10, 30]), st.sampled_from([2, 8, 2**20]), st.booleans())
 def test_the_lattice(seed, n, fineness, far):
@@ -105,6 +106,7 @@ def test_the_lattice(seed, n, fineness, far):
     assert risks == approx(population.risk_path(model, ks), abs=1e-3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("n", [330, 1000])
 def test_the_lattices_risk_is_good_to_a_thousandth_at_the_smallest_ks(n):
     population = esl.load_mixture()[2]

@@ -154,6 +154,7 @@ def test_controls_made_in_another_cell_serve_a_second_explorer(dropped_first):
     assert explorer.readout == {"twice": 4}
 
 
+@pytest.mark.slow
 def test_threads_moving_one_explorer_leave_the_right_picture():
     explorer = explore.knn_regression()
 
