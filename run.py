@@ -1,10 +1,11 @@
 """Set up a virtual environment in .venv, with what the command needs, and then run it.
 
-python run.py [JUPYTERLAB ARGUMENTS]              open the course
-python run.py release|grade|start|export ...      as the eslhelpers command
-python run.py test [--quick] [PYTEST ARGUMENTS]   --quick needs no kernel and no browser
+python run.py [JUPYTERLAB ARGUMENTS]                  open the course
+python run.py start|export|compose|release|grade ...  as the eslhelpers command
+python run.py test [--quick] [PYTEST ARGUMENTS]       --quick needs no kernel and no browser
 """
 
+import ast
 import hashlib
 import os
 import signal
@@ -19,13 +20,57 @@ STAMP = VENV / "installed.txt"
 UNFINISHED = "unfinished"
 # Each of these holds those before it, so that a bigger install serves a smaller need.
 EXTRAS = [LEARNING, GRADING, TESTING] = ["book,slides", "book,instructor", "dev"]
-COMMANDS = {"start": LEARNING, "export": LEARNING, "release": GRADING, "grade": GRADING}
+COMMANDS = {
+    **dict.fromkeys(["start", "export"], LEARNING),
+    **dict.fromkeys(["compose", "release", "grade"], GRADING),
+}
+# uv does not read pip's configuration. For each setting: uv's variable, and what separates values.
+UV_VARIABLES = {
+    "index-url": ("UV_DEFAULT_INDEX", " "),
+    "extra-index-url": ("UV_INDEX", " "),
+    "find-links": ("UV_FIND_LINKS", ","),
+    "trusted-host": ("UV_INSECURE_HOST", " "),
+    "constraint": ("UV_CONSTRAINT", " "),
+    "cert": ("SSL_CERT_FILE", " "),
+    "client-cert": ("SSL_CLIENT_CERT", " "),
+    "proxy": ("ALL_PROXY", " "),
+}
 
 
 def fingerprint() -> str:
     """Changes when the install must be repeated: other requirements, settings or location."""
     inputs = [ROOT / "pyproject.toml", *sorted(ROOT.glob("eslcourse/slides/*"))]
     return hashlib.sha256(bytes(ROOT) + b"".join(path.read_bytes() for path in inputs)).hexdigest()
+
+
+def pip_settings() -> dict[str, str]:
+    """What `pip install` would use, from all of its files and variables."""
+    listing = subprocess.check_output([PYTHON, "-m", "pip", "config", "list"], text=True)
+    lines = [line.partition("=") for line in listing.splitlines()]
+    return {
+        key.removeprefix(section): ast.literal_eval(value)
+        for section in ("global.", "install.", ":env:.")  # a later one overrides an earlier
+        for key, _, value in lines
+        if key.startswith(section)
+    }
+
+
+def install_with_uv(project: list[str]) -> bool:
+    """Several times as fast as pip, and from the same mirror. Returns whether it worked."""
+    if subprocess.call([PYTHON, "-m", "pip", "install", "--quiet", "uv"]):
+        return False
+    settings = pip_settings()
+    variables = {
+        variable: separator.join(settings[name].split())
+        for name, (variable, separator) in UV_VARIABLES.items()
+        if settings.get(name)
+    }
+    # Like pip, trust the system's certificates, and take the newest version from any index.
+    variables |= {"UV_SYSTEM_CERTS": "1", "UV_INDEX_STRATEGY": "unsafe-best-match"}
+    no_index = settings.get("no-index", "").lower() in ("1", "true", "yes", "on")
+    command = [str(PYTHON), "-m", "uv", "pip", "install", "--python", str(PYTHON), *project]
+    command += ["--no-index"] if no_index else []
+    return subprocess.call(command, cwd=ROOT, env=os.environ | variables) == 0
 
 
 def set_up(extras: str) -> None:
@@ -35,14 +80,16 @@ def set_up(extras: str) -> None:
         extras = max(extras, last_extras, key=EXTRAS.index)
     if (last_fingerprint, last_extras) == (fingerprint(), extras) and PYTHON.exists():
         return
-    print("Installing into .venv. This takes a few minutes, once.", flush=True)
-    # pip takes a half-copied package for a whole one, so an interrupted install starts afresh.
+    print("Installing into .venv. This is needed only once.", flush=True)
+    # A half-copied package passes for a whole one, so an interrupted install starts afresh.
     if installed == UNFINISHED or not PYTHON.exists():
         subprocess.run([sys.executable, "-m", "venv", "--clear", "--without-pip", VENV], check=True)
     STAMP.write_text(UNFINISHED)
     subprocess.run([sys.executable, "-m", "venv", VENV], check=True)
-    install = [str(PYTHON), "-m", "pip", "install", "--editable", f".[{extras}]"]
-    subprocess.run(install, cwd=ROOT, check=True)
+    project = ["--editable", f".[{extras}]"]
+    if not install_with_uv(project):  # a mirror may lack uv, or need a login that only pip has
+        print("Trying pip instead, which takes a minute or more.", flush=True)
+        subprocess.run([str(PYTHON), "-m", "pip", "install", *project], cwd=ROOT, check=True)
     STAMP.write_text(f"{fingerprint()} {extras}")
 
 
@@ -50,10 +97,11 @@ def plan(arguments: list[str]) -> tuple[str, list[str]]:
     """The extras that are needed, and the module to run with its arguments."""
     if arguments[:1] == ["test"]:
         os.chdir(ROOT)
-        if "--quick" not in arguments:
-            return TESTING, ["pytest", *arguments[1:]]
         os.environ.setdefault("OMP_NUM_THREADS", "1")  # the workers already fill the cores
-        return TESTING, ["pytest", "--numprocesses=logical", "--dist=worksteal", *arguments[1:]]
+        workers = ["--numprocesses=logical", "--maxprocesses=4"]
+        if "--quick" in arguments:  # no notebook, whose cells would have to stay on one worker
+            workers.append("--dist=worksteal")
+        return TESTING, ["pytest", *workers, *arguments[1:]]
     if arguments and arguments[0] in COMMANDS:
         return COMMANDS[arguments[0]], ["eslcourse", *arguments]
     return LEARNING, [

@@ -1,13 +1,15 @@
-"""run.py with the real venv and pip, on a small project that installs without a network."""
+"""run.py with the real venv, pip and uv, on a small project that installs from a local mirror."""
 
 import json
 import os
 import shutil
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
+import uv
 
 ROOT = Path(__file__).parents[1]
 pytestmark = pytest.mark.slow
@@ -31,30 +33,60 @@ def build_editable(folder, config_settings=None, metadata_directory=None):
         wheel.writestr("eslcourse.py", REPORT)
         wheel.writestr("course-1.dist-info/RECORD", "")
         wheel.writestr("course-1.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n")
-        about = "Metadata-Version: 2.1\nName: course\nVersion: 1\n"
+        about = "Metadata-Version: 2.1\nName: course\nVersion: 1\nRequires-Dist: mirrored\n"
         wheel.writestr("course-1.dist-info/METADATA", about)
     return "course-1-py3-none-any.whl"
 '''
 
 
-def make_clone(parent):
-    clone = parent.resolve() / "a folder with spaces"
+def publish(mirror, name, module):
+    """Add a package of one module to a mirror, which is a folder laid out as PEP 503 says."""
+    folder, wheel_name = mirror / name, f"{name}-99-py3-none-any.whl"
+    folder.mkdir(parents=True)
+    (folder / "index.html").write_text(f'<!DOCTYPE html><a href="{wheel_name}">{wheel_name}</a>')
+    with zipfile.ZipFile(folder / wheel_name, "w") as wheel:
+        wheel.writestr(f"{name}.py", module)
+        about = f"{name}-99.dist-info"
+        wheel.writestr(f"{about}/RECORD", "")
+        wheel.writestr(f"{about}/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n")
+        wheel.writestr(f"{about}/METADATA", f"Metadata-Version: 2.1\nName: {name}\nVersion: 99\n")
+
+
+def make_clone(parent, with_uv=True):
+    clone, mirror = parent.resolve() / "a folder with spaces", parent.resolve() / "mirror"
     clone.mkdir()
     shutil.copy(ROOT / "run.py", clone)
     (clone / "pyproject.toml").write_text(PYPROJECT)
     (clone / "backend.py").write_text(BACKEND)
+    publish(mirror, "mirrored", "")
+    if with_uv:
+        real_uv = f"[{uv.find_uv_bin()!r}, *sys.argv[1:]]"
+        publish(mirror, "uv", f"import subprocess, sys; sys.exit(subprocess.call({real_uv}))")
+    # The empty settings undo any that this machine has.
+    (parent / "pip.conf").write_text(
+        f"[global]\nindex-url = {(parent / 'overridden').as_uri()}\n"
+        f"[install]\nindex-url = {mirror.as_uri()}\nextra-index-url =\nfind-links =\n"
+    )
     return clone
 
 
 def run(clone, *arguments):
+    others = {
+        k: v for k, v in os.environ.items() if not k.startswith(("PIP_", "UV_", "PYTHONPATH"))
+    }
+    own = {"PIP_CONFIG_FILE": clone.parent / "pip.conf", "UV_CACHE_DIR": clone.parent / "cache"}
     return subprocess.run(
         [sys.executable, clone / "run.py", *arguments],
         cwd=clone.parent,
-        env=os.environ | {"PIP_NO_INDEX": "1", "PYTHONPATH": ""},
+        env=others | {name: str(path) for name, path in own.items()},
         capture_output=True,
         text=True,
         timeout=600,
     )
+
+
+def installer(clone):
+    return next(clone.glob(".venv/**/mirrored-99.dist-info/INSTALLER")).read_text().strip()
 
 
 def launched(result):
@@ -65,8 +97,12 @@ def launched(result):
 @pytest.fixture(scope="module")
 def clone(tmp_path_factory):
     clone = make_clone(tmp_path_factory.mktemp("run"))
-    assert "Successfully installed course" in run(clone).stdout
+    launched(run(clone))
     return clone
+
+
+def test_uv_installs_from_the_mirror_in_the_configuration_of_pip(clone):
+    assert installer(clone) == "uv"
 
 
 def test_opens_lesson_1_from_its_own_environment_and_passes_arguments_on(clone):
@@ -95,19 +131,20 @@ def test_each_command_installs_what_it_needs_and_a_bigger_install_serves_a_small
 def test_runs_the_tests_in_the_clone_and_gives_their_exit_status(clone):
     tests = launched(run(clone, "test", "-k", "this or that"))
     assert (tests["program"], Path(tests["cwd"])) == ("pytest", clone)
-    assert tests["argv"] == ["-k", "this or that"]
+    assert tests["argv"][-2:] == ["-k", "this or that"]
     assert run(clone, "test", "--fail").returncode == 7
 
 
-def test_installs_again_only_when_the_requirements_change(clone):
+def test_installs_again_only_when_what_is_installed_changes(clone):
     assert "Installing" not in run(clone).stdout
-    (clone / "pyproject.toml").write_text(PYPROJECT + "# changed\n")
-    assert "Successfully installed course" in run(clone).stdout
+    (clone / "eslcourse" / "slides").mkdir(parents=True)
+    (clone / "eslcourse" / "slides" / "new.js").write_text("changed")
+    assert "course==1" in run(clone).stderr
     assert "Installing" not in run(clone).stdout
 
 
-def test_an_interrupted_install_starts_afresh(tmp_path):
-    clone = make_clone(tmp_path)
+def test_an_interrupted_install_starts_afresh_and_pip_serves_a_mirror_without_uv(tmp_path):
+    clone = make_clone(tmp_path, with_uv=False)
     (clone / "cut off").touch()
     result = run(clone)
     assert result.returncode == 1
@@ -117,6 +154,7 @@ def test_an_interrupted_install_starts_afresh(tmp_path):
     (clone / ".venv" / "half a package").touch()
     assert launched(run(clone))["program"] == "jupyterlab"
     assert not (clone / ".venv" / "half a package").exists()
+    assert installer(clone) == "pip"
 
 
 def test_help_installs_nothing(tmp_path):

@@ -88,7 +88,8 @@ def test_each_known_mistake_gets_its_message(name, answer_id):
         for right, wrong in edits.items():
             source = source.replace(right, wrong)
         assert str(next(verdicts(name, answer_id, source))).startswith(opening)
-    tables = [n for n in ast.walk(ast.parse(check.source)) if isinstance(n, ast.Dict)]
+    visible = ast.parse(split_check(check.source)[0])
+    tables = [node for node in ast.walk(visible) if isinstance(node, ast.Dict)]
     messages = [key.value for table in tables for key in table.keys]
     assert [text for text in messages if not text.startswith(tuple(made))] == []
 

@@ -7,7 +7,14 @@ import numpy as np
 import pytest
 
 from eslcourse.homework.master.problem_set import grade_id, split_check
-from tests.problem_sets.masters import checked_answers, each_master, master, model_namespace, run
+from tests.problem_sets.masters import (
+    checked_answers,
+    each_master,
+    master,
+    model_namespace,
+    run,
+    solved_run,
+)
 
 pytestmark = pytest.mark.slow
 
@@ -29,7 +36,7 @@ def sheet_of_guesses(name, guess):
     return earned
 
 
-def on_offer(blank, visible):
+def on_offer(blank, visible, namespace):
     """What the visible check says that a blank may be: its options, or the ends of its range."""
     for call in (node for node in ast.walk(ast.parse(visible)) if isinstance(node, ast.Call)):
         if call.args and ast.unparse(call.args[0]) == blank:
@@ -37,7 +44,7 @@ def on_offer(blank, visible):
             if ast.unparse(call.func) == "checks.one_of":
                 return list(ast.literal_eval(given[0]))
             if ast.unparse(call.func) == "checks.number" and len(given) == 3:
-                return tuple(eval(ast.unparse(end), {"np": np}) for end in given[1:])
+                return tuple(eval(ast.unparse(end), dict(namespace)) for end in given[1:])
     return (-10, 10)
 
 
@@ -49,7 +56,7 @@ def test_guessing_earns_under_a_tenth(name):
     rng = np.random.default_rng(15)
 
     def at_random(blank, visible):
-        offer = on_offer(blank, visible)
+        offer = on_offer(blank, visible, solved_run(name)[0])
         if isinstance(offer, list):
             return offer[rng.integers(len(offer))]
         drawn = rng.uniform(*offer)

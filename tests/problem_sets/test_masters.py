@@ -2,6 +2,7 @@
 
 import re
 
+import nbformat
 import pytest
 from nbgrader.utils import is_grade, is_solution
 
@@ -38,7 +39,7 @@ def test_each_function_and_each_written_answer_has_a_hint_under_its_own_part(nam
 
 @each_master
 def test_each_cell_to_see_it_has_its_own_picture_to_aim_at(name):
-    solved, released = master(name).solved.cells, master(name).released.cells
+    solved, released = nbformat.read(master(name).path, 4).cells, master(name).released.cells
     for place, cell in enumerate(solved):
         if is_optional(cell):
             (picture,) = (out.data["image/png"] for out in cell.outputs if "data" in out)
