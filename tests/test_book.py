@@ -39,6 +39,7 @@ def test_least_squares():
     assert lattice_risk(rule.predict(esl.book.load_lattice()[0])) == pytest.approx(0.2863, abs=5e-5)
 
 
+@pytest.mark.slow
 def test_logistic_regression():
     X, y, population = esl.book.load_mixture()
     rule = LogisticRegression(C=1e12, tol=1e-10).fit(X, y)
@@ -56,6 +57,7 @@ def test_nearest_neighbours():
     assert population.risk_path(rule, KS) == pytest.approx(RISKS, abs=6e-4)
 
 
+@pytest.mark.slow
 def test_the_explorer_opens_on_the_authors_points():
     X, y, population = esl.book.load_mixture()
     explorer = esl.explore.decision_boundary(X=X, y=y, population=population)

@@ -56,6 +56,7 @@ def site(cache, monkeypatch):
         server.shutdown()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("headers", [{}, {"Content-Encoding": "gzip"}])
 def test_downloads_once(site, headers):
     site.replies["zip.train.gz"] = 200, headers, TRAIN
@@ -65,6 +66,7 @@ def test_downloads_once(site, headers):
     assert (X_train.shape, X_test.shape, np.sum(y_train == 2)) == ((7291, 256), (2007, 256), 731)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("reply", "message"),
     [
@@ -93,6 +95,7 @@ def test_an_error_page_is_not_the_mixture(site, cache):
     assert list(cache.iterdir()) == []
 
 
+@pytest.mark.slow
 def test_the_real_mixture_downloads_only_when_whole(book_data, site):
     whole = (book_data / "ESL.mixture.rda").read_bytes()
     site.replies["ESL.mixture.rda"] = 200, {}, whole[:-2000]

@@ -98,7 +98,7 @@ def _as_numbers(cells: pd.Series) -> Array:
     """NaN for whatever is not one."""
     if pd.api.types.is_any_real_numeric_dtype(cells):
         return cells.to_numpy(float, na_value=np.nan)
-    codes, texts = pd.factorize(cells, use_na_sentinel=False)
+    codes, texts = pd.factorize(cells.astype(str), use_na_sentinel=False)
     numbers = pd.to_numeric([str(text).replace(",", ".") for text in texts], errors="coerce")
     return np.asarray(numbers, float)[codes]
 

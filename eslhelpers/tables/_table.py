@@ -1,6 +1,6 @@
 """The one place where a user's X and y become numbers. No row is ever dropped."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from typing import Any
@@ -56,6 +56,8 @@ def read_table(
     """The arguments are those of `compare`. `inputs=True` vouches for all the columns."""
     if task not in (None, REGRESSION, CLASSIFICATION):
         raise ValueError(f'task must be "regression", "classification" or None; got {task!r}.')
+    if order is True or not isinstance(order, Hashable):
+        raise ValueError('order must be the name of a column of X, as in order="date", or False.')
     whole = _frame("X", X)
     outcome = _named_or_given("y", y, X, whole)
     grouping = None if groups is None else _named_or_given("groups", groups, X, whole)
@@ -83,7 +85,7 @@ def read_table(
         groups=_number(grouping),
         order=_order(order, others, has_groups=groups is not None),
         given=given,
-        has_names=isinstance(X, pd.DataFrame) and given.columns.is_unique,
+        has_names=isinstance(X, pd.DataFrame | Mapping) and given.columns.is_unique,
     )
 
 
@@ -92,7 +94,7 @@ def _select(frame: pd.DataFrame, names: list[Any]) -> pd.DataFrame:
         if name not in frame.columns:
             check_headings(frame, frame[[]], named=True)  # the likelier cause
             listed = ", ".join(map(repr, frame.columns[:50])) + ", …" * (frame.shape[1] > 50)
-            hint = f" {_SEPARATOR}" if frame.shape[1] == 1 else ""
+            hint = f" {_SEPARATOR}" if any(str(name) in str(one) for one in frame) else ""
             raise ValueError(f"The table has no column {name!r}. Its columns are {listed}.{hint}")
     return frame[names]
 

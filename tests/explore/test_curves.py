@@ -197,6 +197,7 @@ def cubes(repeats, p, n):
     return NestedCubes(repeats, 0).X[:p, :, :n].astype(float).transpose(1, 2, 0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("target", ["bump", "cubic"])
 def test_curse(target):
     def f(X):

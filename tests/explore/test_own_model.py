@@ -148,6 +148,7 @@ def test_a_list_that_starts_at_none_says_so():
     assert explorer.readout["training error"] == 0
 
 
+@pytest.mark.slow
 def test_off_the_chart_the_label_gives_the_error_and_a_parameter_is_called_the_models():
     wild = make_pipeline(PolynomialFeatures(8), LinearRegression())
     explorer = explore.regressor(wild, n=10, polynomialfeatures__degree=[8])

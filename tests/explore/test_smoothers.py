@@ -68,6 +68,7 @@ def test_kernel(degree, x0):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("df", [3, 10])
 @pytest.mark.parametrize("method", WEIGHTS)
 def test_smoothers(method, df):

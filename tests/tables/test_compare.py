@@ -103,12 +103,14 @@ def test_a_table_sorted_by_class_is_shuffled():
     assert result.loc["k-NN", "error"] < 0.1
 
 
+@pytest.mark.slow
 def test_rng_fixes_the_result():
     X, y = messy()
     assert esl.compare(X, y).equals(esl.compare(X, y, rng=np.random.default_rng(0)))
     assert not esl.compare(X, y).equals(esl.compare(X, y, rng=1))
 
 
+@pytest.mark.slow
 def test_units_and_constant_or_empty_columns_change_nothing():
     X, y = messy()
     other = X.assign(a=X["a"] * 1e200, b=X["b"] + 1e6, one=0.1, word="same", nothing=np.nan)

@@ -55,6 +55,10 @@ def test_what_may_number_the_rows_is_refused_until_it_is_vouched_for(ids, change
     assert np.array_equal(chosen.X, table[["case", "a"]])
 
 
+def test_a_column_that_is_not_among_the_inputs_may_hold_anything():
+    assert len(read_table(NOISE.assign(tags=[["x"]] * 200), "y", None, inputs=["a"]).inputs) == 1
+
+
 def test_whole_measurements_are_not_suspected():
     incomes = np.random.default_rng(1).lognormal(12, 1, 200).round()
     assert len(set(incomes)) == 200
@@ -108,6 +112,7 @@ def test_a_class_may_be_absent_from_the_first_period():
         ({"inputs": ["b"]}, "no column 'b'"),
         ({"inputs": ["a", "y"]}, "cannot be in inputs"),
         ({"inputs": []}, "at least one input"),
+        ({"order": WALK["date"]}, "name of a column"),
         ({"order": "when"}, "no column 'when'"),
         ({"groups": np.arange(120) % 9}, "order=False.*leave out groups"),
     ],

@@ -134,6 +134,7 @@ TITLED = pd.read_csv(io.StringIO("Sales,,\n" + X.assign(price=Y).to_csv(index=Fa
         (X, Y[::-1], None, "different indexes"),
         (X, X, None, "y has 2 columns"),
         (X, 3, None, "y must hold the data"),
+        (SEMICOLONS, "price", None, "no column 'price'.*sep=None"),
         (X, "prise", None, "no column 'prise'. Its columns are 'size', 'age'"),
         ("table.csv", Y, None, "read_csv"),
         (X.assign(price=Y), Y, None, "'price' is y itself"),

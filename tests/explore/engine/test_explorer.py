@@ -191,6 +191,7 @@ def test_a_limited_slider_returns_to_what_the_reader_chose():
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "change",
     [
@@ -332,6 +333,7 @@ def test_a_still_states_the_settings_of_its_picture():
     assert said in still["text/html"] and said in still["text/plain"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("start", range(4))
 def test_a_list_shows_the_option_that_is_drawn(start):
     options = [1, None, 1.0, True]
