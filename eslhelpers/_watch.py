@@ -16,7 +16,7 @@ def watch_for(forbidden: Iterable[Any]) -> Iterator[list[str]]:
     modules = [item for item in items if isinstance(item, str)]
     classes = tuple(item for item in items if inspect.isclass(item))
     compiled = [item for item in items if inspect.isbuiltin(item)]
-    others = [item for item in items if item not in (*modules, *classes, *compiled)]
+    others: list[Any] = [item for item in items if item not in (*modules, *classes, *compiled)]
     functions = {_code_of(function): function.__name__ for function in others}
     called: list[str] = []
 
