@@ -1,6 +1,7 @@
 """Re-run notebooks and store them clean: pictures, but no widget state and no timestamps.
 
-With no argument, every lesson and homework master. A notebook that fails is left as it was.
+With no argument, every lesson, its two companions and every homework master. A notebook that
+fails is left as it was.
 """
 
 import argparse
@@ -17,7 +18,8 @@ from nbclient.exceptions import CellExecutionError
 from nbformat.v4 import new_output
 
 NOTEBOOKS = Path(__file__).resolve().parents[1] / "notebooks"
-LESSONS = sorted(NOTEBOOKS.glob("[01][0-9]_*.ipynb"))
+LESSONS = sorted(NOTEBOOKS.glob("0[1-9]_*.ipynb"))
+COMPANIONS = [NOTEBOOKS / "00_before_you_start.ipynb", NOTEBOOKS / "10_revision.ipynb"]
 MASTERS = sorted(NOTEBOOKS.glob("solutions/*.ipynb"))
 BOOK_LESSON = "07_the_books_own_data.ipynb"
 NO_BOOK_DATA = "needs the book's data: set ESLHELPERS_BOOK_DATA to the folder that holds it"
@@ -113,7 +115,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("notebooks", nargs="*", type=Path, metavar="NOTEBOOK")
     failed = False
-    for path in parser.parse_args().notebooks or LESSONS + MASTERS:
+    for path in parser.parse_args().notebooks or LESSONS + COMPANIONS + MASTERS:
         if lacks_book_data(path):
             print(f"{path.name}: skipped, {NO_BOOK_DATA}")
             continue

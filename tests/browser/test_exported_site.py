@@ -10,9 +10,9 @@ from bs4 import BeautifulSoup
 from eslcourse.cli import main
 from tools.lab import page_faults
 from tools.static_site import visit
-from tools.store_notebooks import LESSONS, NOTEBOOKS
+from tools.store_notebooks import COMPANIONS, LESSONS, NOTEBOOKS
 
-EXPORTED = [*LESSONS, *sorted(NOTEBOOKS.glob("homework/*.ipynb"))]
+EXPORTED = [*LESSONS, *COMPANIONS, *sorted(NOTEBOOKS.glob("homework/*.ipynb"))]
 PAGES = [path.relative_to(NOTEBOOKS).with_suffix(".html").as_posix() for path in EXPORTED]
 PHONE, A4 = {"width": 390, "height": 844}, {"width": 718, "height": 1047}  # inside 1 cm margins
 CUT_OFF = """paper => {

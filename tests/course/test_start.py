@@ -8,7 +8,7 @@ import pytest
 from eslcourse.cli import main
 from tests.course.lecturer import write
 from tools.lab import Server, await_server, private_environment, stop
-from tools.store_notebooks import LESSONS, NOTEBOOKS
+from tools.store_notebooks import COMPANIONS, LESSONS, NOTEBOOKS
 
 
 def contents(folder):
@@ -37,7 +37,7 @@ def as_jupyterlab_saves_it(notebook):
 def test_copies_the_lessons_and_homework_but_no_solutions(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert main(["start", "--copy-only"]) == 0
-    originals = [*LESSONS, *NOTEBOOKS.glob("homework/*.ipynb")]
+    originals = [*LESSONS, *COMPANIONS, *NOTEBOOKS.glob("homework/*.ipynb")]
     expected = {path.relative_to(NOTEBOOKS): path.read_bytes() for path in originals}
     assert contents(tmp_path / "esl-course") == expected
 
@@ -165,6 +165,6 @@ def started(tmp_path):
 def test_opens_jupyterlab_on_lesson_1_of_the_copy(started, tmp_path):
     (tmp_path / "my course" / "mine.txt").touch()
     served = {entry["name"] for entry in started.request("GET", "api/contents")["content"]}
-    assert served == {"mine.txt", "homework", *(lesson.name for lesson in LESSONS)}
+    assert served == {"mine.txt", "homework", *(lesson.name for lesson in LESSONS + COMPANIONS)}
     (page_for_the_browser,) = tmp_path.glob("runtime/jpserver-*-open.html")
     assert f"/lab/tree/{LESSONS[0].name}?token=passed-on" in page_for_the_browser.read_text()

@@ -116,13 +116,11 @@ def lesson():
     curves = {}
 
     def record():
-        figure = plt.gcf()
-        title = figure.get_suptitle() or figure.axes[0].get_title()
-        lines = [line for ax in figure.axes for line in ax.lines]
-        curves[title.partition(":")[0]] = {
-            line.get_label(): dict(line.get_xydata().tolist()) for line in lines
-        }
-        plt.close(figure)
+        for ax in [ax for number in plt.get_fignums() for ax in plt.figure(number).axes]:
+            curves.setdefault(ax.get_title().partition(":")[0], {}).update(
+                {line.get_label(): dict(line.get_xydata().tolist()) for line in ax.lines}
+            )
+        plt.close("all")
 
     namespace = {}
     plt.switch_backend("agg")
@@ -133,9 +131,7 @@ def lesson():
     return namespace | {"curves": curves}
 
 
-@pytest.mark.parametrize(
-    ("figure", "target"), [("Figure 2.7, last two panels", "bump"), ("Figure 2.8", "cubic")]
-)
+@pytest.mark.parametrize(("figure", "target"), [("Figure 2.7", "bump"), ("Figure 2.8", "cubic")])
 @pytest.mark.slow
 def test_lesson_draws_bias_and_variance(lesson, figure, target):
     for p in PS:
@@ -149,6 +145,16 @@ def test_lesson_draws_the_ratio(lesson, truth):
     for p in PS:
         found = lesson["curves"]["Figure 2.9"][truth][p]
         assert_ratio_agrees(found, truth, p, len(lesson["at_origin"][truth, p]), pooled=True)
+
+
+@pytest.mark.slow
+def test_the_line_wins_where_the_lesson_says(lesson):
+    def line_wins(truth):
+        knn, line = lesson["race"][lesson[truth]].T
+        return dict(zip(lesson["many_ps"], line < knn, strict=True))
+
+    assert all(line_wins("linear").values())
+    assert [line_wins("cubic")[p] for p in (1, 2, 10, 20)] == [False, False, True, True]
 
 
 @pytest.mark.parametrize("target", PARTS)

@@ -7,11 +7,11 @@ import nbformat
 import pytest
 
 import eslhelpers as esl
-from tools.store_notebooks import LESSONS, MASTERS, NOTEBOOKS, WIDGET_VIEW
+from tools.store_notebooks import COMPANIONS, LESSONS, MASTERS, NOTEBOOKS, WIDGET_VIEW
 
 each_notebook = pytest.mark.parametrize(
     "path",
-    [*LESSONS, *MASTERS, *sorted(NOTEBOOKS.glob("homework/*.ipynb"))],
+    [*LESSONS, *COMPANIONS, *MASTERS, *sorted(NOTEBOOKS.glob("homework/*.ipynb"))],
     ids=lambda path: path.relative_to(NOTEBOOKS).as_posix(),
 )
 MACHINE_PATH = r"/(?:home|Users|root|tmp|work|var|opt)/|site-packages|\b[A-Z]:\\\\Users"
@@ -50,7 +50,7 @@ def test_says_nothing_of_when_or_where_it_ran(path):
     assert re.findall(f"{MACHINE_PATH}|{TIME_OR_ADDRESS}", json.dumps(notebook)) == []
 
 
-@pytest.mark.parametrize("path", LESSONS + MASTERS, ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", LESSONS + COMPANIONS + MASTERS, ids=lambda path: path.stem)
 def test_was_run_once_from_top_to_bottom(path):
     counts = [cell.execution_count for cell in code_cells(path)]
     assert counts == list(range(1, len(counts) + 1))

@@ -7,13 +7,16 @@ from functools import cache
 import nbformat
 import pytest
 from sklearn.datasets import load_wine
+from sklearn.linear_model import Ridge
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import eslhelpers as esl
 from eslhelpers import explore
 from tools.store_notebooks import LESSONS, MASTERS, NOTEBOOKS
 
-SLIDE, EXPLORER, QUESTION, AUTOMATIC, WRITTEN, LECTURE = 2, 5, 3, 15, 30, 75  # minutes
+SLIDE, EXPLORER, QUESTION, EXERCISE, AUTOMATIC, WRITTEN, LECTURE = 2, 5, 3, 5, 15, 30, 75  # minutes
 MOST_CORE_SLIDES = 16
 WITH_A_CORE = [1, 2, 3, 4, 5, 8, 9]
 NUMBERS = range(1, len(LESSONS) + 1)
@@ -24,8 +27,8 @@ README = (NOTEBOOKS.parent / "README.md").read_text(encoding="utf-8")
 # For the names that a lesson has defined by the time of an explorer's cell.
 STAND_INS = {
     "explore": explore,
-    "DecisionTreeClassifier": DecisionTreeClassifier,
-    "DecisionTreeRegressor": DecisionTreeRegressor,
+    **{one.__name__: one for one in (DecisionTreeClassifier, DecisionTreeRegressor, Ridge)},
+    **{one.__name__: one for one in (make_pipeline, PolynomialFeatures, StandardScaler)},
     "pop": esl.RegressionPopulation(lambda X: X[:, 0]),
     "wines": load_wine(as_frame=True).frame.rename(columns={"target": "cultivar"}),
     **dict(zip(["X", "y", "population"], esl.load_mixture(), strict=True)),
@@ -59,7 +62,8 @@ def minutes(lesson, core=False):
     held = [cell for slide in chosen for cell in slide]
     questions = sum(len(re.findall(r"^\*\*\d+\.", cell.source, re.MULTILINE)) for cell in held)
     total = SLIDE * len(chosen) + EXPLORER * len(explorer_cells(held)) + QUESTION * questions
-    return nearest(total, 5)
+    exercises = sum("your-turn" in cell.metadata.get("tags", []) for cell in held)
+    return nearest(total if core else total + EXERCISE * exercises, 5)
 
 
 def hours(number):
@@ -137,7 +141,7 @@ def test_a_homeworks_time(number):
 def test_the_rule_is_the_one_stated():
     rule = TEACHING.partition("- A lesson takes")[2].partition("##")[0]
     stated = [int(number) for number in re.findall(r"\d+", rule)]
-    assert stated == [SLIDE, EXPLORER, QUESTION, 5, AUTOMATIC, WRITTEN]
+    assert stated == [SLIDE, EXPLORER, QUESTION, EXERCISE, 5, AUTOMATIC, WRITTEN]
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,63 @@
+"""What a reader meets: questions with options, links, and pictures that a phone can show."""
+
+import base64
+import re
+from io import BytesIO
+
+import nbformat
+import pytest
+from PIL import Image
+
+from tools.store_notebooks import COMPANIONS, LESSONS, NOTEBOOKS
+
+OPTION = re.compile(
+    r'<details class="option( right)?"><summary>([A-D])\. ([^$<\n]+)</summary>\n\n'
+    r"\*\*(Right|No)\.\*\* .+\n\n</details>"
+)
+PLACE = r"\b(on the (left|right)\b(?! side)|(left|right)(-hand)? panel|\((left|right)\b)"
+WIDEST = 720  # pixels: at 390, the 13-point labels of a wider picture fall below 9 pixels
+
+each_notebook = pytest.mark.parametrize("path", LESSONS + COMPANIONS, ids=lambda path: path.stem)
+
+
+def cells(path, kind):
+    return [cell for cell in nbformat.read(path, as_version=4).cells if cell.cell_type == kind]
+
+
+@each_notebook
+def test_a_question_has_four_explained_options_and_one_is_right(path):
+    for text in (cell.source for cell in cells(path, "markdown")):
+        if "**Predict first.**" in text or 'class="option' in text:
+            marks, letters, _, verdicts = zip(*OPTION.findall(text), strict=True)
+            assert letters == tuple("ABCD"), text
+            assert verdicts.count("Right") == 1, text
+            assert [bool(mark) for mark in marks] == [one == "Right" for one in verdicts], text
+            question = text.partition("<details")[0].rpartition("**Predict first.**")[2]
+            assert question.count("?") == 1, text
+
+
+@each_notebook
+def test_a_link_to_a_section_finds_its_heading(path):
+    text = "\n".join(cell.source for cell in cells(path, "markdown"))
+    for file, anchor in re.findall(r"\]\(([\w.]*)#([\w-]+)\)", text):
+        headings = {
+            c.source.partition("\n")[0] for c in cells(NOTEBOOKS / (file or path), "markdown")
+        }
+        assert f"## {anchor.replace('-', ' ')}" in headings
+
+
+@each_notebook
+def test_no_panel_is_named_by_its_side(path):
+    for cell in cells(path, "markdown"):
+        assert not re.search(PLACE, cell.source, re.IGNORECASE), cell.source
+
+
+@each_notebook
+def test_a_figure_is_narrow_enough_for_a_phone(path):
+    for cell in cells(path, "code"):
+        pictures = [
+            out.data["image/png"] for out in cell.outputs if "image/png" in out.get("data", {})
+        ]
+        if not cell.source.startswith("explore."):  # an explorer stacks its own panels
+            for picture in pictures:
+                assert Image.open(BytesIO(base64.b64decode(picture))).width <= WIDEST, cell.source
