@@ -82,6 +82,15 @@ def _steps(cells: list[dict[str, Any]], slide: list[int]) -> Iterator[tuple[list
             yield slide[:count], answers
 
 
+def faults_of_fit(notebook: Notebook) -> list[str]:
+    """How the slide on the wall fails to fit the screen."""
+    size = run_script(notebook.page, _MEASURE)
+    faults = [f"is {size[way]:.0f} px too {way}" for way in ("tall", "wide") if size[way] > 2]
+    if round(size["fit"], 3) < SMALLEST_FIT:
+        faults.append(f"is too full: it is shrunk to {size['fit']:.0%}")
+    return faults
+
+
 def visit_slides(notebook: Notebook, core: bool = False) -> Iterator[list[str]]:
     """From the first slide, press Page Down until each is whole, and yield its faults."""
     cells = notebook.cells()
@@ -92,10 +101,7 @@ def visit_slides(notebook: Notebook, core: bool = False) -> Iterator[list[str]]:
                 notebook.page.keyboard.press("PageDown")
             if (seen := on_the_wall(notebook)) != expected:
                 faults.append(f"shows {seen} in place of {expected}")
-        size = run_script(notebook.page, _MEASURE)
-        faults += [f"is {size[way]:.0f} px too {way}" for way in ("tall", "wide") if size[way] > 2]
-        if round(size["fit"], 3) < SMALLEST_FIT:
-            faults.append(f"is too full: it is shrunk to {size['fit']:.0%}")
+        faults += faults_of_fit(notebook)
         opening = cells[slide[0]]["source"].partition("\n")[0][:50]
         yield [f"slide {number} ({opening}) {fault}" for fault in faults]
 

@@ -74,6 +74,7 @@ class Server:
     url: str
     token: str
     environment: dict[str, str]
+    app: str
 
     def request(self, method: str, path: str) -> Any:
         request = urllib.request.Request(
@@ -139,16 +140,21 @@ def stop(process: subprocess.Popen[bytes]) -> None:
 
 
 @contextmanager
-def serve(folder: Path, *, subshell: bool | None = None, dark: bool = False) -> Iterator[Server]:
-    """Serve `folder`. Widget callbacks run on a subshell thread if `subshell` is true, on the
-    main thread if it is false, and wherever this JupyterLab puts them if it is None."""
+def serve(
+    folder: Path, *, subshell: bool | None = None, dark: bool = False, app: str = "jupyterlab"
+) -> Iterator[Server]:
+    """Serve `folder` with JupyterLab, or with Notebook 7 if `app` is "notebook".
+
+    Widget callbacks run on a subshell thread if `subshell` is true, on the main thread if it is
+    false, and wherever this JupyterLab puts them if it is None.
+    """
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as temporary:
         home = Path(temporary)
         _write_settings(home, subshell, dark)
         token = secrets.token_hex()
         environment = private_environment(home) | {"JUPYTER_TOKEN": token}
         command = [
-            *(sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root", "--ip=127.0.0.1"),
+            *(sys.executable, "-m", app, "--no-browser", "--allow-root", "--ip=127.0.0.1"),
             f"--ServerApp.root_dir={folder}",
             f"--port={20_000 + secrets.randbelow(10_000)}",  # Jupyter moves on if it is taken
             "--expose-app-in-browser",
@@ -157,7 +163,7 @@ def serve(folder: Path, *, subshell: bool | None = None, dark: bool = False) -> 
         with (home / "log").open("wb") as log:
             process = subprocess.Popen(command, env=environment, stdout=log, stderr=log)
         try:
-            yield Server(Path(folder), await_server(process, home)["url"], token, environment)
+            yield Server(Path(folder), await_server(process, home)["url"], token, environment, app)
         finally:
             stop(process)
 
@@ -252,7 +258,8 @@ def open_notebook(
     page.set_default_timeout(PATIENCE_SECONDS * 1000)
     try:
         workspace = secrets.token_hex(4)  # or JupyterLab reopens the previous tab's notebook
-        page.goto(f"{server.url}lab/workspaces/{workspace}/tree/{quote(name)}?token={server.token}")
+        route = "notebooks" if server.app == "notebook" else f"lab/workspaces/{workspace}/tree"
+        page.goto(f"{server.url}{route}/{quote(name)}?token={server.token}")
         page.wait_for_function(
             """() => window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel
                 ?.connectionStatus === "connected" """,
