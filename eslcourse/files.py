@@ -21,6 +21,10 @@ def write_whole(path: Path, content: bytes) -> None:
     os.replace(partial, path)
 
 
+def file_digest(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()[:16]
+
+
 def text_digest(notebook: dict[str, Any]) -> str:
     """Changes when a cell is typed in, added or removed. Running the notebook changes nothing."""
     cells = [(cell["cell_type"], "".join(cell["source"])) for cell in notebook["cells"]]

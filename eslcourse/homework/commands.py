@@ -1,16 +1,41 @@
-"""The `release` and `grade` commands. nbgrader is imported only when one of them runs."""
+"""The commands for homework. nbgrader is imported only when one of them runs."""
 
 import argparse
+import re
 from contextlib import suppress
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 _WRITTEN = ("grades.csv", "upload/grades.csv")
+_MEMORY_GB = 2
+_GRADESCOPE_GB = 0.5  # its default container has 768 MB, and the grader itself needs some
 
 
 def add_commands(subparsers: Any) -> None:
-    """Register `release` and `grade` with what a parser's `add_subparsers` returned."""
+    """Register the commands with what a parser's `add_subparsers` returned."""
+    _add_compose(subparsers)
+    _add_release(subparsers)
+    _add_grade(subparsers)
+
+
+def _add_compose(subparsers: Any) -> None:
+    summary = "write a homework master from problems of other masters"
+    compose = subparsers.add_parser("compose", help=summary, description=summary)
+    compose.add_argument(
+        "choices",
+        type=_choice,
+        nargs="+",
+        metavar="MASTER[:PROBLEM,...]",
+        help="a master and the numbers of its problems, as in hw1.ipynb:2,3 (default: all)",
+    )
+    compose.add_argument("--out", type=Path, required=True, metavar="MASTER", help="the new master")
+    compose.add_argument("--title", help="its title (default: the file's name)")
+    compose.set_defaults(run=_compose)
+
+
+def _add_release(subparsers: Any) -> None:
     summary = "try a homework master, and write its student copy"
     release = subparsers.add_parser("release", help=summary, description=summary)
     release.add_argument("master", type=Path, metavar="MASTER.ipynb", help="an nbgrader master")
@@ -18,8 +43,14 @@ def add_commands(subparsers: Any) -> None:
     release.add_argument(
         "--gradescope", type=Path, metavar="FILE.zip", help="write an autograder for Gradescope"
     )
+    release.add_argument(
+        "--practice", action="store_true", help="write an edition with every check and solution"
+    )
+    _add_limits(release, f"{_MEMORY_GB}, or {_GRADESCOPE_GB} with --gradescope")
     release.set_defaults(run=_release)
 
+
+def _add_grade(subparsers: Any) -> None:
     summary = "grade a class's notebooks, running their code with your rights"
     grade = subparsers.add_parser("grade", help=summary, description=summary)
     grade.add_argument("master", type=Path, metavar="MASTER.ipynb", help="an nbgrader master")
@@ -33,21 +64,7 @@ def add_commands(subparsers: Any) -> None:
     grade.add_argument(
         "--out", type=Path, required=True, metavar="DIR", help="the folder for marks and feedback"
     )
-    for command in (release, grade):
-        command.add_argument(
-            "--timeout",
-            type=_positive,
-            default=300.0,
-            metavar="SECONDS",
-            help="running time for each notebook (default: %(default)g)",
-        )
-        command.add_argument(
-            "--memory",
-            type=_positive,
-            default=2.0,
-            metavar="GB",
-            help="memory for each notebook (default: %(default)g)",
-        )
+    _add_limits(grade, str(_MEMORY_GB))
     grade.add_argument(
         "--jobs", type=_count, default=2, metavar="N", help="students at a time (default: 2)"
     )
@@ -60,6 +77,17 @@ def add_commands(subparsers: Any) -> None:
         help="say that a file is the one that counts for a student, given by id or name",
     )
     grade.add_argument(
+        "--new-student",
+        nargs=2,
+        action="append",
+        default=[],
+        metavar=("FILE", "NAME"),
+        help="say that a file is from someone who has no other",
+    )
+    grade.add_argument(
+        "--due", type=_time, metavar="TIME", help="the deadline, for a download from Blackboard"
+    )
+    grade.add_argument(
         "--mark", action="store_true", help="then open the formgrader, and read your marks after it"
     )
     grade.add_argument(
@@ -69,7 +97,38 @@ def add_commands(subparsers: Any) -> None:
         "--id-column", metavar="NAME", help="its students' ids, unless it is Canvas's or Moodle's"
     )
     grade.add_argument("--column", metavar="NAME", help="its column for this homework")
+    grade.add_argument("--scale", action="store_true", help="convert scores to its maximum")
+    grade.add_argument(
+        "--replace-scores",
+        nargs="*",
+        metavar="ID",
+        help="overwrite what was typed in it by hand, for these students (default: every number)",
+    )
     grade.set_defaults(run=_grade)
+
+
+def _add_limits(command: argparse.ArgumentParser, usual_memory: str) -> None:
+    command.add_argument(
+        "--timeout",
+        type=_positive,
+        default=300.0,
+        metavar="SECONDS",
+        help="running time for each notebook (default: %(default)g)",
+    )
+    command.add_argument(
+        "--memory", type=_positive, metavar="GB", help=f"its memory (default: {usual_memory})"
+    )
+
+
+def _choice(text: str) -> tuple[Path, list[int]]:
+    path, numbers = re.split(r"(?<=\.ipynb):|$", text, maxsplit=1)
+    return Path(path), [_count(number.strip()) for number in numbers.split(",") if numbers]
+
+
+def _time(text: str) -> str:
+    with suppress(ValueError):
+        return str(datetime.strptime(text.replace("T", " "), "%Y-%m-%d %H:%M").replace(second=59))
+    raise argparse.ArgumentTypeError(f'{text!r} is not a time like "2026-10-01 23:59"')
 
 
 def _positive(text: str) -> float:
@@ -85,14 +144,24 @@ def _count(text: str) -> int:
     raise argparse.ArgumentTypeError(f"{text!r} is not a positive whole number")
 
 
+def _compose(args: argparse.Namespace) -> None:
+    from .master.compose import compose
+
+    print(*compose(args.choices, args.out, args.title), sep="\n")
+
+
 def _release(args: argparse.Namespace) -> None:
     from .master.release import release
     from .run.scoring import Limits
 
+    if args.practice and not args.out:
+        raise ValueError("give --out DIR for the practice edition")
     if not (args.out or args.gradescope):
         raise ValueError("give --out DIR for the student copy, --gradescope FILE.zip, or both")
-    limits = Limits(args.timeout, args.memory)
-    print(*release(args.master, args.out, args.gradescope, limits), sep="\n")
+    limits = Limits(
+        args.timeout, args.memory or (_GRADESCOPE_GB if args.gradescope else _MEMORY_GB)
+    )
+    print(*release(args.master, args.out, args.gradescope, limits, args.practice), sep="\n")
 
 
 def _grade(args: argparse.Namespace) -> None:
@@ -100,20 +169,25 @@ def _grade(args: argparse.Namespace) -> None:
     from .marks.formgrader import open_formgrader
     from .notebooks import safe_name
     from .platforms.sheet import read_sheet
+    from .platforms.upload import Upload
     from .run.scoring import Limits
 
-    sheet, limits = None, Limits(args.timeout, args.memory)
+    upload, limits = None, Limits(args.timeout, args.memory or _MEMORY_GB)
     if args.gradebook and args.gradebook.resolve() in (args.out.resolve() / n for n in _WRITTEN):
         raise ValueError(f"grading writes {args.gradebook}; give the sheet that you exported")
     if args.gradebook:
-        homework = safe_name(args.master.stem)
-        sheet = read_sheet(args.gradebook, homework, args.id_column, args.column)
-    elif args.id_column or args.column:
-        raise ValueError("--id-column and --column describe a sheet; give it with --gradebook")
-    run = partial(grade, args.master, args.submissions, args.out, limits, args.jobs)
-    print(run(args.assign, sheet))
+        sheet = read_sheet(args.gradebook, safe_name(args.master.stem), args.id_column, args.column)
+        upload = Upload(sheet, args.scale, args.replace_scores)
+    elif args.id_column or args.column or args.scale or args.replace_scores is not None:
+        raise ValueError("some of these options describe a sheet; give it with --gradebook")
+    assignments = [(file, name, True) for file, name in args.new_student]
+    assignments += [(file, student, False) for file, student in args.assign]
+    run = partial(
+        grade, args.master, args.submissions, args.out, limits, args.jobs, upload, args.due
+    )
+    print(run(assignments))
     if args.mark:
         print("Opening the formgrader. When you have marked, come back here and press Ctrl+C.")
         open_formgrader(args.out)
-        print(run([], sheet))
+        print(run())
     print(f"Marks are in {args.out / 'grades.csv'}, and feedback pages in {args.out / 'feedback'}.")

@@ -1,7 +1,6 @@
 """Grade a class: take the files in, run those that need it, and write the results."""
 
 import hashlib
-import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import closing
@@ -13,22 +12,25 @@ from nbgrader.utils import is_grade, is_solution
 from tqdm import tqdm
 
 from ..files import write_whole
-from .intake.histories import assign, take_in
+from .intake.assign import assign
+from .intake.histories import take_in
 from .intake.repair import read_submission, repair
-from .intake.students import File, Result, Student
+from .intake.students import File
 from .intake.submissions import open_downloads
-from .marks.feedback import as_page, gather
-from .marks.folder import FORMAT, GradingFolder
-from .marks.format_1 import migrate
-from .marks.formgrader import for_marker, write_config
+from .marks.adjustments import Adjustment, read_adjustments
+from .marks.copies import find_copies
+from .marks.feedback import as_page, feedback_for
+from .marks.folder import GradingFolder, Result
+from .marks.formgrader import for_marker, graded_cells, write_config
 from .marks.markbook import MarkBook
-from .marks.report import make_rows, summarise, write_grades
+from .marks.migrations import migrate
+from .marks.rows import make_rows
+from .marks.summary import summarise, write_grades
 from .master.problem_set import Master, grade_id, is_check, read_master
-from .master.trial import toothless_checks, try_master
+from .master.trial import LENIENT, lenient_checks, try_master
 from .notebooks import notebook_bytes
-from .platforms.sheet import Sheet
-from .platforms.upload import write_upload
-from .run.scoring import Limits, score
+from .platforms.upload import Upload, write_upload
+from .run.scoring import Limits, Runner
 from .run.status import Status
 
 # A result, its automatic scores, and the notebook for the marker.
@@ -41,8 +43,11 @@ def grade(
     out: Path,
     limits: Limits,
     jobs: int,
-    assignments: Sequence[tuple[str, str]] = (),
-    sheet: Sheet | None = None,
+    upload: Upload | None = None,
+    due: str | None = None,
+    assignments: Sequence[
+        tuple[str, str, bool]
+    ] = (),  # a file, a student, and whether they are new
 ) -> str:
     """Bring the grading folder `out` up to date, and return the summary of the class."""
     master = read_master(master_path)
@@ -50,96 +55,77 @@ def grade(
     if written := [source for source in sources if folder.writes_in(source)]:
         raise ValueError(f"grading would write in {written[0]}; choose another folder for --out")
     with open_downloads(sources, master_path, out) as downloads, folder.opened():
-        if folder.state["format"] < FORMAT:
-            migrate(folder)
+        migrate(folder)
         master, remarks = _edition_in_use(master, folder)
         is_new = folder.state.get("master") != master.digest
-        usual_seconds = try_master(master, limits) if is_new else None
-        folder.save()
+        runner = _tried(master, folder, limits) if is_new else None
+        folder.save(due=due or folder.state.get("due"))
         with closing(MarkBook(folder)) as book:
             if is_new:
                 book.set_master(master)
                 folder.keep_student_copy(master)
                 write_whole(folder.notebook("source"), master.path.read_bytes())
             master = replace(master, earlier=folder.handed_out())
-            take_in(folder, master, downloads)
-            for file, student in assignments:
-                assign(folder, file, student)
-            _choose_keys(folder, master, book)
+            given = take_in(folder, master, downloads)
+            for file, student, is_someone_new in assignments:
+                assign(folder, file, student, is_someone_new, given)
             folder.save(master=master.digest)
-            due = [
-                (result, student.notebook)
-                for student in folder.students
-                if student.notebook
-                and _is_due(folder, result := folder.result(student.key), student, master, limits)
-            ]
+            folder.remove_what_no_longer_counts()
+            adjustments = read_adjustments(folder)
             try:
-                if due:
-                    usual_seconds = usual_seconds or try_master(master, limits)
-                    _grade_all(master, folder, book, due, limits, usual_seconds, jobs)
+                if waiting := _to_run(folder, master, limits):
+                    runner = replace(runner or _tried(master, folder, limits), master=master)
+                    _grade_all(runner, folder, book, waiting, jobs)
             finally:
-                summary = _write_results(master, folder, book, sheet, remarks)
+                summary = _write_results(master, folder, book, adjustments, upload, remarks)
     return summary
 
 
 def _edition_in_use(master: Master, folder: GradingFolder) -> tuple[Master, list[str]]:
     """A class that has sat an earlier edition of a problem set is graded on that to the end."""
     path = folder.notebook("source")
-    was_sat = any(folder.result(student.key).answers for student in folder.students)
+    was_sat = any(folder.result(student.entry).answers for student in folder.students)
     if was_sat and path.exists() and master.supersedes((kept := read_master(path)).solved.cells):
         return kept, [f"This folder holds an earlier edition of {master.name}, graded by {path}."]
     return master, []
 
 
-def _choose_keys(folder: GradingFolder, master: Master, book: MarkBook) -> None:
-    """Use the entry with marks typed on the notebook that counts, or else the one in use."""
-    marks = book.marks(master)
-
-    def merit(student: Student, key: str) -> tuple[bool, ...]:
-        typed = any(mark.typed is not None for mark in marks[key].values())
-        same = student.notebook is not None and folder.result(key).shown == student.notebook.sha256
-        return typed and same, typed, same
-
-    for student in folder.students:
-        student.keys = sorted(student.keys, key=lambda key: merit(student, key), reverse=True)
-        for key in student.keys[1:]:
-            folder.feedback(key).unlink(missing_ok=True)
-        for key in student.keys[1:] if student.notebook else student.keys:
-            folder.notebook("autograded", key).unlink(missing_ok=True)  # out of the formgrader
+def _tried(master: Master, folder: GradingFolder, limits: Limits) -> Runner:
+    """The master is run whenever students are, but wrong answers are tried on it only once."""
+    usual_seconds = try_master(master, limits)
+    if master.digest not in folder.state.get("lenient", {}):
+        folder.state["lenient"] = {master.digest: lenient_checks(master, limits, usual_seconds)}
+    return Runner(master, limits, usual_seconds, folder.state["lenient"][master.digest])
 
 
-def _is_due(
-    folder: GradingFolder, result: Result, student: Student, master: Master, limits: Limits
-) -> bool:
-    assert student.notebook
-    return (
-        (result.sha256, result.master) != (student.notebook.sha256, master.digest)
+def _to_run(folder: GradingFolder, master: Master, limits: Limits) -> list[tuple[Result, File]]:
+    results = [(folder.result(student.entry), student.notebook) for student in folder.students]
+    return [
+        (result, file)
+        for result, file in results
+        if file
+        if (result.sha256, result.master) != (file.sha256, master.digest)
         or result.status in (Status.PENDING, Status.MISSING, Status.ERROR, Status.REFUSED)
         or (result.status is not Status.GRADED and result.limits != list(astuple(limits)))
         or not folder.notebook("autograded", result.key).exists()
-    )
+    ]
 
 
 def _grade_all(
-    master: Master,
-    folder: GradingFolder,
-    book: MarkBook,
-    due: list[tuple[Result, File]],
-    limits: Limits,
-    usual_seconds: dict[str, float],
-    jobs: int,
+    runner: Runner, folder: GradingFolder, book: MarkBook, due: list[tuple[Result, File]], jobs: int
 ) -> None:
-    cancelled = threading.Event()
+    master = runner.master
 
     def grade_one(before: Result, file: File) -> _Graded:
         content = folder.copy_of(file).read_bytes()
         write_whole(folder.notebook("submitted", before.key), content)
         work = repair(master, read_submission(master, content))
-        scored = score(master, work, limits, usual_seconds, cancelled)
+        scored = runner.score(work)
         result = replace(
             before,
             status=scored.status,
             notes=scored.notes + work.notes,
+            doubts=scored.doubts,
             unseen=sorted(work.unseen),
             shown=file.sha256,
             answers=_answer_digests(master, work.notebook),
@@ -147,8 +133,8 @@ def _grade_all(
         return result, scored.scores, notebook_bytes(for_marker(master, work.notebook))
 
     for result, file in due:
-        result.sha256, result.master, result.limits = file.sha256, master.digest, [*astuple(limits)]
-        result.status, result.notes = Status.PENDING, []
+        result.sha256, result.master = file.sha256, master.digest
+        result.limits, result.status, result.notes = [*astuple(runner.limits)], Status.PENDING, []
         folder.save_result(result)
     pool = ThreadPoolExecutor(jobs)
     try:
@@ -171,7 +157,7 @@ def _grade_all(
             write_whole(folder.notebook("autograded", result.key), notebook)
             folder.save_result(result)  # last, so that an interruption before it repeats the file
     finally:
-        cancelled.set()
+        runner.cancelled.set()
         pool.shutdown(cancel_futures=True)
 
 
@@ -196,19 +182,32 @@ def _answer_digests(master: Master, notebook: NotebookNode) -> dict[str, str]:
 
 
 def _write_results(
-    master: Master, folder: GradingFolder, book: MarkBook, sheet: Sheet | None, remarks: list[str]
+    master: Master,
+    folder: GradingFolder,
+    book: MarkBook,
+    adjustments: dict[str, list[Adjustment]],
+    upload: Upload | None,
+    remarks: list[str],
 ) -> str:
     book.flag_too_high(master)
-    rows, comments = make_rows(master, folder, book.marks(master)), book.comments()
+    book.hold_blanks_beside_attachments(master)
+    rows = make_rows(master, folder, book, adjustments)
     write_grades(folder, master, rows)
     write_config(folder.root)
+    notebooks = []
     for row in tqdm(rows, "Feedback", unit="page", delay=2):
-        feedback = gather(master, folder, row, comments[row.student.key])
-        write_whole(folder.feedback(row.student.key), as_page(master, feedback))
-    lines = remarks + summarise(master, rows)
-    lines += [f"Warning: {doubt}." for doubt in toothless_checks(master)]
-    if sheet:
-        lines += ["", *write_upload(master, folder, rows, comments, sheet)]
+        cells = graded_cells(folder, row.student.entry) if row.marks else []
+        notebooks.append((row.student.label, cells))
+        page = as_page(master, feedback_for(master, row, cells))
+        write_whole(folder.feedback(row.student.key), page)
+    if lenient := folder.state.get("lenient", {}).get(master.digest):
+        remarks = remarks + [
+            f"A blank or plainly wrong answer passes {', '.join(lenient)}, so whoever passes waits "
+            f"for your mark. Mend the check, or tag its cell `{LENIENT}`, and grade again."
+        ]
+    lines = remarks + summarise(master, rows, find_copies(master, notebooks))
+    if upload:
+        lines += ["", *write_upload(master, folder, rows, upload)]
     elif (folder.root / "upload").exists():
         lines += ["", "The folder upload is from an earlier run; add --gradebook to renew it."]
     summary = "".join("".join(c if c.isprintable() else "?" for c in line) + "\n" for line in lines)

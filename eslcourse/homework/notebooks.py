@@ -14,8 +14,11 @@ _OTHER_FORMATS = {
 }
 
 
-def parse_notebook(content: bytes) -> NotebookNode:
-    """The notebook in `content`, without outputs. A ValueError says what it is instead."""
+def parse_notebook(content: bytes, note_runs: bool = False) -> NotebookNode:
+    """The notebook in `content`, without outputs. A ValueError says what it is instead.
+
+    With `note_runs`, each cell's `ran` says whether it had been run without an error.
+    """
     if not content.strip():
         raise ValueError("the file is empty")
     for signature, name in _OTHER_FORMATS.items():
@@ -27,6 +30,9 @@ def parse_notebook(content: bytes) -> NotebookNode:
         raise ValueError(f"the file is not JSON, so not a notebook ({error})") from None
     try:
         cells = [_plain_cell(cell) for cell in stored["cells"]]
+        for cell, saved in zip(cells, stored["cells"], strict=True) if note_runs else ():
+            kinds = [output.get("output_type") for output in saved.get("outputs") or []]
+            cell["ran"] = bool(kinds or saved.get("execution_count")) and "error" not in kinds
         metadata = dict(stored.get("metadata") or {})
     except (AttributeError, KeyError, TypeError, ValueError):
         raise ValueError("the file is JSON, but not a notebook of format 4") from None

@@ -1,14 +1,17 @@
+import os
 import subprocess
 import sys
+import sysconfig
 import tomllib
 from pathlib import Path
 
 import pytest
 
 from eslcourse.cli import main
+from tests.course.homework.conftest import Course
 
 ROOT = Path(__file__).parents[2]
-COMMANDS = [[], ["start"], ["export"], ["release"], ["grade"]]
+COMMANDS = [[], ["start"], ["export"], ["compose"], ["release"], ["grade"]]
 MASTER = str(ROOT / "notebooks/solutions/hw1.ipynb")
 
 
@@ -71,3 +74,21 @@ def test_a_missing_extra_says_how_to_install_it(argv):
     assert result.returncode == 1
     (line,) = result.stderr.splitlines()
     assert line.endswith('-m pip install "eslhelpers[instructor]"')
+
+
+@pytest.mark.slow
+def test_help_imports_nothing_heavy():
+    command = [sys.executable, "-X", "importtime", "-m", "eslcourse", "--help"]
+    imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    assert [name for name in ("sklearn", "numpy", "nbgrader") if name in imported] == []
+
+
+@pytest.mark.slow
+def test_grade_needs_no_activated_environment_and_no_unicode_console(tmp_path):
+    course = Course(tmp_path)
+    course.solved(p1_answer="import lost").save(course.inbox / "Łukasz.ipynb")
+    program = Path(sysconfig.get_path("scripts"), "eslhelpers")
+    command = [program, "grade", course.master_path, course.inbox, "--out", course.out]
+    bare = os.environ | {"PATH": os.defpath, "PYTHONIOENCODING": "cp1252"}
+    assert b"?ukasz" in subprocess.run(command, env=bare, capture_output=True, check=True).stdout
+    assert course.table("student", "p2") == [("Łukasz", "5")]

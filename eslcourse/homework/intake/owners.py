@@ -21,7 +21,7 @@ class System(StrEnum):
 
 @dataclass(frozen=True)
 class Owner:
-    name: str  # "" if nothing says whose the file is
+    name: str  # with no id, this is only what the file or its folder is called
     system: System = System.NONE
     lms_id: str = ""
     serial: int = 0  # grows with time: Canvas's id of the file, or the time of Blackboard's attempt
@@ -35,8 +35,7 @@ _CANVAS_IDS = re.compile(r"(?=_(?P<id>\d+)_((?P<file>\d+)_|(link|text)\.html$))"
 _DATE = re.compile(
     r"(?<!\d)((19|20)\d\d[-_.]?[01]?\d[-_.]?[0-3]?\d|[0-3]?\d[-_.][0-3]?\d[-_.](19|20)\d\d)(?!\d)"
 )
-_COPY_SUFFIX = re.compile(r"( ?\(\d+\)|-Copy\d+| - Copy| copy)$")
-# Words that people use for a file or folder, and that are nobody's name.
+# Words that are nobody's name. They choose what a row is called, and never whose a file is.
 _NO_NAME = re.compile(
     r"(hw|homework|quiz|assignment|problem|set|pset|lab|exercise|week|section|untitled|notebook"
     r"|solution|answer|submission|submitted|final|late|inbox|e?mail(ed)?|download|desktop|document"
@@ -145,15 +144,15 @@ def _wrapper(paths: list[list[str]]) -> list[str]:
 def _named_by_hand(
     paths: dict[str, list[str]], around: list[str], source: str, homework: str
 ) -> dict[str, Owner]:
-    """Each file or folder bears a student's name, unless all are one student's."""
+    """Each file or folder bears a student's name. A lone `hw1.ipynb` takes its folder's."""
     labels = {}
     for name, path in paths.items():
         inside = path[len(around) :] if path[: len(around)] == around else path
-        labels[name] = inside[0] if inside[1:] else _COPY_SUFFIX.sub("", PurePosixPath(name).stem)
+        labels[name] = inside[0] if inside[1:] else PurePosixPath(name).stem
     notebooks = {label for name, label in labels.items() if name.endswith(".ipynb")}
+    folders = [folder for folder in (source, *around) if not _is_no_name(folder, homework)]
     if len(notebooks) == 1 and _is_no_name(min(notebooks), homework):
-        folders = [folder for folder in (source, *around) if not _is_no_name(folder, homework)]
-        return dict.fromkeys(paths, Owner(folders[-1] if folders else ""))
+        return dict.fromkeys(paths, Owner([*notebooks, *filter(None, folders)][-1]))
     return {name: Owner(label) for name, label in labels.items()}
 
 

@@ -53,10 +53,16 @@ def match_cells(master: Master, cells: list[NotebookNode]) -> list[int | None]:
         )
         return next((place for place in clues if place is not None), None)
 
-    places = [recognise(cell) for cell in cells]
-    for place, stub in enumerate(released):
-        could_have_it = not is_added(master, place) or _has_question(master, place, places)
-        if is_solution(stub) and place not in places and could_have_it:
+    return [recognise(cell) for cell in cells]
+
+
+def with_lost_answers(
+    master: Master, cells: list[NotebookNode], known: list[int | None]
+) -> list[int | None]:
+    """Also place each answer cell that has lost its id, if the question or check is beside it."""
+    places = list(known)
+    for place, stub in enumerate(master.released.cells):
+        if is_solution(stub) and place not in places and _has_question(master, place, known):
             _find_answer(place, stub, cells, places)
         if is_solution(stub) and _words(stub.source) - _STUB_WORDS:
             for i, cell in enumerate(cells):  # a spare copy of the stub would undo the answer
@@ -65,33 +71,24 @@ def match_cells(master: Master, cells: list[NotebookNode]) -> list[int | None]:
     return places
 
 
-def never_seen(master: Master, places: list[int | None]) -> set[str]:
-    """The marked cells of each question of which the student's notebook shows no trace."""
-    unseen, absent = set(), False
+def never_seen(master: Master, known: list[int | None], places: list[int | None]) -> set[str]:
+    """The marked cells that the student's notebook lacks, along with the answer above them."""
+    unseen, has_answer = set(), True
     for place, cell in enumerate(master.released.cells):
         if is_solution(cell) or is_task(cell):
-            absent = place not in places and not _has_question(master, place, places)
-        if absent and grade_id(cell) in master.points and place not in places:
+            has_answer = place in known
+        if grade_id(cell) in master.points and place not in places and not has_answer:
             unseen.add(grade_id(cell))
     return unseen
 
 
-def is_added(master: Master, place: int) -> bool:
-    """Whether some student copy was made before the master had this cell."""
-    cell = master.released.cells[place]
-    name = grade_id(cell) or cell.id
-    return any(name not in {grade_id(c) or c.id for c in copy.cells} for copy in master.earlier)
-
-
-def _has_question(master: Master, place: int, places: list[int | None]) -> bool:
+def _has_question(master: Master, place: int, known: list[int | None]) -> bool:
     """Whether the student has the text above this answer cell, or the check below it."""
     cells = master.released.cells
-    around = [i for i in (place - 1, place + 1) if 0 <= i < len(cells) and i in places]
-    return any(
-        (is_check(cells[i]) if i > place else not (is_check(cells[i]) or is_solution(cells[i])))
-        and is_added(master, i) == is_added(master, place)
-        for i in around
+    has_text = place - 1 in known and not (
+        is_check(cells[place - 1]) or is_solution(cells[place - 1])
     )
+    return has_text or (place + 1 in known and is_check(cells[place + 1]))
 
 
 def _find_answer(

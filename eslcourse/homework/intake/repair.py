@@ -11,7 +11,7 @@ from nbgrader.utils import is_grade, is_locked, is_solution, is_task
 
 from ..master.problem_set import Master, grade_id, is_check
 from ..notebooks import parse_notebook
-from .recognise import is_added, is_same_homework, match_cells, never_seen
+from .recognise import is_same_homework, match_cells, never_seen, with_lost_answers
 
 MAX_CELLS = 2000
 
@@ -25,11 +25,12 @@ class Repaired:
     notes: list[str]
     unanswered: set[str]  # ids of the answers marked by hand that need no marker
     unseen: set[str]  # ids of the marked cells of questions that the student's copy lacks
+    ran_at_home: set[str]  # ids of the cells that the student's saved outputs show without an error
 
 
 def read_submission(master: Master, content: bytes) -> NotebookNode:
     """The notebook in `content`. A ValueError says why it is not one for this homework."""
-    notebook = parse_notebook(content)
+    notebook = parse_notebook(content, note_runs=True)
     if len(notebook.cells) > MAX_CELLS:
         raise ValueError(f"the notebook has more than the limit of {MAX_CELLS} cells")
     if master.supersedes(notebook.cells):
@@ -44,12 +45,13 @@ def read_submission(master: Master, content: bytes) -> NotebookNode:
 def repair(master: Master, submitted: NotebookNode) -> Repaired:
     """Make a notebook fit to grade."""
     repairs: dict[str, list[str]] = defaultdict(list)
-    places = match_cells(master, submitted.cells)
+    known = match_cells(master, submitted.cells)
+    places = with_lost_answers(master, submitted.cells, known)
     placed = list(zip(places, submitted.cells, strict=True))
     placed = _without_repeats(master, placed, repairs)
     placed = _with_locked_cells_restored(master, placed, repairs)
-    unseen = never_seen(master, places)
-    _insert_missing(master, placed, repairs)
+    unseen = never_seen(master, known, places)
+    _insert_missing(master, placed, unseen, repairs)
 
     notes = [f"{what} ({', '.join(dict.fromkeys(names))})" for what, names in repairs.items()]
     if any(p is not None and grade_id(master.released.cells[p]) != grade_id(c) for p, c in placed):
@@ -65,7 +67,12 @@ def repair(master: Master, submitted: NotebookNode) -> Repaired:
     cells = [_graded_cell(master, place, cell, i) for i, (place, cell) in enumerate(placed)]
     notebook = nbformat.from_dict({**master.released, "cells": []})
     notebook.cells = cells
-    return Repaired(notebook, notes, _unanswered(master, placed) - unseen, unseen)
+    ran_at_home = {
+        graded.id
+        for graded, (_, cell) in zip(cells, placed, strict=True)
+        if cell.get("ran") and (cell.source == graded.source or master.wrote(cell.source))
+    }
+    return Repaired(notebook, notes, _unanswered(master, placed) - unseen, unseen, ran_at_home)
 
 
 def _name(master: Master, place: int) -> str:
@@ -131,7 +138,9 @@ def _with_locked_cells_restored(
     return kept
 
 
-def _insert_missing(master: Master, placed: list[_Placed], repairs: dict[str, list[str]]) -> None:
+def _insert_missing(
+    master: Master, placed: list[_Placed], unseen: set[str], repairs: dict[str, list[str]]
+) -> None:
     """Put checks back as late as possible and other cells as early, so that extra cells count."""
     for place, original in enumerate(master.released.cells):
         places = [p for p, _ in placed]
@@ -145,7 +154,8 @@ def _insert_missing(master: Master, placed: list[_Placed], repairs: dict[str, li
         if is_solution(cell):
             cell.source = ""  # the stub would replace an answer given in another cell
         placed.insert(position, (place, cell))
-        if not is_added(master, place):
+        below = map(grade_id, master.released.cells[place:])
+        if next((name for name in below if name in master.points), "") not in unseen:
             repairs["put back missing or moved cells"].append(_name(master, place))
 
 

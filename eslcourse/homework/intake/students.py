@@ -1,22 +1,24 @@
 """A student: an identity, a history of hand-ins, and one notebook that counts."""
 
+import difflib
+import re
 from dataclasses import dataclass, field
 
-from ..notebooks import safe_name
-from ..run.status import Status
-from .owners import System
+from .owners import System, spellings, squashed
 
 ASSIGNED = "--assign"  # the source of a hand-in whose owner the instructor has named
-UNKNOWN = "unknown "  # starts the name that stands in when nothing says whose a file is
 
 
 @dataclass
 class File:
-    name: str
+    name: str  # within its download
     sha256: str  # "" if it could not be read
     serial: int = 0  # see Owner
     fault: str = ""  # why it is not a notebook to grade
     work: int = 0  # how many cells the student wrote
+    path: str = ""  # where it was found
+    owner: str = ""  # whose it seemed to be, by its name
+    entry: str = ""  # where nbgrader keeps its marks, if they have come with it from someone else
 
     @property
     def basename(self) -> str:
@@ -25,6 +27,10 @@ class File:
     @property
     def version(self) -> tuple[str, str]:
         return self.basename, self.sha256
+
+    @property
+    def is_attachment(self) -> bool:
+        return bool(self.fault) and not self.name.endswith(".ipynb")
 
 
 @dataclass
@@ -48,17 +54,13 @@ class Student:
     name: str
     system: System
     lms_id: str
-    # The student's ids in nbgrader, the one in use first. Others hold marks typed on other files.
-    keys: list[str]
+    key: str  # unique in the class, and the name of the feedback page
+    own_entry: str  # where nbgrader keeps the marks of the files that came under this name
     hand_ins: list[HandIn] = field(default_factory=list)  # the latest last
 
     @property
-    def key(self) -> str:
-        return self.keys[0]
-
-    @property
     def label(self) -> str:
-        return f"{self.name} ({self.lms_id})" if self.lms_id not in ("", self.name) else self.name
+        return labelled(self.name, self.lms_id)
 
     @property
     def files(self) -> list[File]:
@@ -73,28 +75,40 @@ class Student:
     def notebook(self) -> File | None:
         return self.counting.notebooks[-1] if self.counting else None
 
+    @property
+    def entry(self) -> str:
+        """The student's id in nbgrader, for the notebook that counts."""
+        return (self.notebook and self.notebook.entry) or self.own_entry
 
-@dataclass
-class Result:
-    """What came of running a notebook. Its marks are in nbgrader's database, under `key`."""
+    @property
+    def entries(self) -> list[str]:
+        """Every id under which work of theirs may have been marked."""
+        return list(dict.fromkeys([self.own_entry, *(f.entry for f in self.files if f.entry)]))
 
-    key: str
-    sha256: str = ""
-    master: str = ""  # the digest of the master that it was graded with
-    limits: list[float] = field(default_factory=list)
-    status: Status = Status.PENDING
-    notes: list[str] = field(default_factory=list)
-    unseen: list[str] = field(default_factory=list)  # see Repaired
-    shown: str = ""  # the digest of the file that the marker has been shown
-    answers: dict[str, str] = field(default_factory=dict)  # a digest of its work, for each mark
-    too_high: list[str] = field(default_factory=list)  # marks flagged only for passing the maximum
+    @property
+    def attachments(self) -> list[str]:
+        """The files that may hold an answer. Blackboard's receipt is not one."""
+        names = (file.name for file in self.files if file.is_attachment)
+        return [name for name in names if not re.search(r"_attempt_[\d-]+\.txt$", name)]
 
 
-def new_key(label: str, students: list[Student]) -> str:
-    taken = {key for student in students for key in student.keys}
-    stem = safe_name(label).lower()
-    key, count = stem, 1
-    while key in taken:
-        count += 1
-        key = f"{stem}-{count}"
-    return key
+def labelled(name: str, lms_id: str) -> str:
+    return f"{name} ({lms_id})" if lms_id not in ("", name) else name
+
+
+def find_student(students: list[Student], text: str) -> Student:
+    """The one student with this id, name or feedback page. A ValueError lists the likely ones."""
+    found = [each for each in students if each.lms_id == text] or [
+        each
+        for each in students
+        if text.casefold() == each.name.casefold() or text in (each.label, f"{each.key}.html")
+    ]
+    if len(found) == 1:
+        return found[0]
+    if found:
+        handles = ", ".join(each.lms_id or f"{each.key}.html" for each in found)
+        raise ValueError(f"{text} could be several students; give one of {handles}.")
+    names = {squashed(each.name) for each in students}
+    close = {name for one in spellings(text) for name in difflib.get_close_matches(one, names)}
+    likely = " or ".join(each.label for each in students if squashed(each.name) in close)
+    raise ValueError(f"nobody is called {text}" + (f"; did you mean {likely}?" if likely else "."))

@@ -134,31 +134,33 @@ def _with_owners(entries: list[_Entry], source: str, homework: str) -> list[Subm
 
     owners = find_owners([file.file for file in files], source, homework, read)
     owned = [replace(file, owner=owner) for file, owner in zip(files, owners, strict=True)]
-    return [inner for file in owned for inner in _notebooks_in(file) or [file]]
+    return [inner for file in owned for inner in _unpacked(file)]
 
 
 def _printable(name: str) -> str:
     return name.encode(errors="replace").decode()
 
 
-def _notebooks_in(file: Submission) -> list[Submission]:
-    """The notebooks in a student's own zip, if that is what the file is."""
+def _unpacked(file: Submission) -> list[Submission]:
+    """The notebooks in a student's own zip, and the file itself if it holds anything else."""
 
     def read(member: zipfile.ZipInfo) -> bytes:
         with zipfile.ZipFile(io.BytesIO(file.read())) as archive:
             return _read_member(archive, member)
 
     if not file.file.lower().endswith(".zip"):
-        return []
+        return [file]
     try:
         with zipfile.ZipFile(io.BytesIO(file.read())) as archive:
             names = {each: each.filename.replace("\\", "/") for each in archive.infolist()}
     except Exception:  # whatever is wrong with it, it stays an attachment of its own student
-        return []
-    members = [m for m, name in names.items() if name.endswith(".ipynb") and not _is_litter(name)]
-    if len(members) > MAX_NOTEBOOKS_IN_A_HAND_IN:
-        return []
-    return [
+        return [file]
+    inside = [m for m, name in names.items() if not m.is_dir() and not _is_litter(name)]
+    members = [m for m in inside if names[m].endswith(".ipynb")]
+    if not 0 < len(members) <= MAX_NOTEBOOKS_IN_A_HAND_IN:
+        return [file]
+    notebooks = [
         Submission(file.owner, f"{file.file}/{names[m]}", m.file_size, partial(read, m))
         for m in members
     ]
+    return notebooks if members == inside else [*notebooks, file]

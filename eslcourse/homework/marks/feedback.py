@@ -14,12 +14,16 @@ from nbgrader.utils import is_locked
 
 from ..master.problem_set import Master, grade_id, is_check
 from ..notebooks import notebook_bytes
-from .folder import GradingFolder
-from .formgrader import own_cells, typed_text
+from .formgrader import typed_text
 from .markup import markdown_html
-from .report import Row
+from .rows import Row
 
-_PLAIN_ERRORS = ("CheckFailed", "LibraryCalled", "Stopped")  # their messages say it all
+_PLAIN_ERRORS = (
+    "CheckFailed",
+    "LibraryCalled",
+    "Unanswered",
+    "Stopped",
+)  # their messages say it all
 
 
 @dataclass
@@ -42,12 +46,14 @@ class Feedback:
     blocks: list[Block]
 
 
-def gather(master: Master, folder: GradingFolder, row: Row, comments: dict[str, str]) -> Feedback:
+def feedback_for(master: Master, row: Row, cells: list[NotebookNode]) -> Feedback:
+    """`cells` are those of the graded notebook."""
     title = f"{master.name}: feedback for {row.student.name}"
     lines = ["There is no score yet."]
     if row.score is not None:
         so_far = "" if row.is_finished else " so far"
         lines = [f"{row.score:g} of {sum(master.points.values()):g} points{so_far}"]
+    lines += [f"This includes {points:+g} points: {reason}" for points, reason in row.adjustments]
     last = row.student.hand_ins[-1].files
     lines += [
         f"A file of yours could not be marked: {file.fault}."
@@ -56,13 +62,13 @@ def gather(master: Master, folder: GradingFolder, row: Row, comments: dict[str, 
     ]
     if not row.marks:
         return Feedback(title, lines, [], [])
-    graded = folder.notebook("autograded", row.student.key).read_text(encoding="utf-8")
     released = {cell.id: cell for cell in master.released.cells}
     blocks = []
-    for cell in own_cells(nbformat.v4.reads(graded)):
-        given = released.get(cell.id)
-        cell.source = given.source if given and is_locked(given) else typed_text(cell)
-        blocks.append(_block(row, cell, comments.get(grade_id(cell), "")))
+    for cell in cells:
+        shown = NotebookNode(cell, source=typed_text(cell))
+        if (given := released.get(cell.id)) and is_locked(given):
+            shown.update(source=given.source, attachments=given.get("attachments", {}))
+        blocks.append(_block(row, shown, row.comments.get(grade_id(cell), "")))
     problems = [(master.titles[name], _marks(row, ids)) for name, ids in master.problems.items()]
     return Feedback(title, lines, problems, blocks)
 
@@ -116,6 +122,8 @@ def hidden_failure(cell: NotebookNode) -> str:
     error, advice = kept.get("hidden_error"), kept.get("advice", "")
     if not error:
         return ""
+    if error == "NotImplementedError":
+        return "Not answered."
     if not advice and re.fullmatch(r"(?!Assertion)\w+Error", error):
         advice = f"It ended in {error}."
     return f"A hidden check did not pass. {_sentence(advice)}".strip()
@@ -171,4 +179,5 @@ def as_notebook(feedback: Feedback) -> bytes:
             cells.append(text("\n".join(f"> {line}" for line in said.splitlines())))
     for number, cell in enumerate(cells):
         cell.id = f"cell-{number}"
-    return notebook_bytes(nbformat.v4.new_notebook(cells=cells))
+    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    return notebook_bytes(nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel}))

@@ -1,12 +1,14 @@
 """The grading folder: nbgrader's layout, the class in grading.json, and copies of what came in.
 
-Later releases must open it, so add fields with defaults and change none.
+Later releases must open it, so add fields with defaults, or write a migration.
 """
 
+import hashlib
+import itertools
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -15,18 +17,35 @@ from nbformat import NotebookNode
 
 from ...files import write_whole
 from ..intake.owners import System
-from ..intake.students import File, HandIn, Result, Student
+from ..intake.students import File, HandIn, Student
 from ..master.problem_set import Master
 from ..notebooks import notebook_bytes, parse_notebook, safe_name
 from ..run.status import Status
 
-FORMAT = 2
+FORMAT = 3
 
 _OWN = (
     *("source", "submitted", "autograded", "gradebook.db"),
     *("handed_in", "handed_out", "records", "results"),
     *("feedback", "upload", "grades.csv", "summary.txt"),
 )
+
+
+@dataclass
+class Result:
+    """What came of running a notebook. Its marks are in nbgrader's database, under `key`."""
+
+    key: str
+    sha256: str = ""
+    master: str = ""  # the digest of the master that it was graded with
+    limits: list[float] = field(default_factory=list)
+    status: Status = Status.PENDING
+    notes: list[str] = field(default_factory=list)
+    doubts: dict[str, str] = field(default_factory=dict)  # why a cell has no automatic mark
+    unseen: list[str] = field(default_factory=list)  # see Repaired
+    shown: str = ""  # the digest of the file that the marker has been shown
+    answers: dict[str, str] = field(default_factory=dict)  # a digest of its work, for each mark
+    too_high: list[str] = field(default_factory=list)  # marks flagged only for passing the maximum
 
 
 class GradingFolder:
@@ -65,7 +84,33 @@ class GradingFolder:
                 f"{self.root} holds {self.state['homework']}, not {self.homework}; give the master "
                 "its old name, or choose a new folder for --out"
             )
-        self.students = [_student(**stored) for stored in self.state.pop("students", [])]
+        if self.state["format"] == FORMAT:  # or they are left to a migration
+            self.students = [_student(**stored) for stored in self.state.pop("students", [])]
+
+    @property
+    def present(self) -> list[Student]:
+        """The students who have a file. Others stay on record, in case theirs comes back."""
+        return [student for student in self.students if student.hand_ins]
+
+    def add_student(self, name: str, lms_id: str = "") -> Student:
+        key = self.new_key(f"{name} {lms_id}")
+        self.students.append(Student(name, System.NONE, lms_id, key, key))
+        return self.students[-1]
+
+    def new_key(self, label: str) -> str:
+        taken = {key for student in self.students for key in (student.key, *student.entries)}
+        stem = safe_name(label).lower()
+        keys = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
+        return next(key for key in keys if key not in taken and not self.result(key).sha256)
+
+    def remove_what_no_longer_counts(self) -> None:
+        """Take replaced notebooks out of the formgrader. Their marks stay in the database."""
+        for student in self.students:
+            if not student.hand_ins:
+                self.feedback(student.key).unlink(missing_ok=True)
+            for entry in student.entries:
+                if entry != student.entry or not student.notebook:
+                    self.notebook("autograded", entry).unlink(missing_ok=True)
 
     def writes_in(self, path: Path) -> bool:
         path, root = path.resolve(), self.root.resolve()
@@ -75,6 +120,17 @@ class GradingFolder:
         """Write the state and the whole class in one step."""
         self.state |= changes
         _write_json(self._index, self.state | {"students": list(map(asdict, self.students))})
+
+    def write_keeping_edits(self, name: str, content: bytes) -> None:
+        """Write a table. If the instructor has edited the last one, keep that beside it."""
+        path, entry = self.root / name, f"{name.removesuffix('.csv')}_sha256"
+        old = path.read_bytes() if path.exists() else content
+        if old != content and hashlib.sha256(old).hexdigest() != self.state.get(entry):
+            names = (path.with_stem(f"{path.stem}-edited-{n}") for n in itertools.count(1))
+            kept = path.rename(next(name for name in names if not name.exists()))
+            print(f"{name} had been edited; that version is now {kept}")
+        write_whole(path, content)
+        self.save(**{entry: hashlib.sha256(content).hexdigest()})
 
     def result(self, key: str) -> Result:
         path = self.root / "results" / f"{key}.json"

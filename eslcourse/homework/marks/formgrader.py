@@ -11,9 +11,11 @@ from nbformat import NotebookNode
 from nbgrader.server_extensions.formgrader import handlers
 from nbgrader.server_extensions.formgrader.base import BaseHandler
 from nbgrader.utils import is_grade, is_locked, is_solution
+from traitlets.config import Config
 
 from ...files import write_whole
 from ..master.problem_set import Master
+from .folder import GradingFolder
 from .markup import markdown_html
 
 FOR_THE_MARKER = "marking-guide"  # the tag of a cell that the student must not see
@@ -21,12 +23,13 @@ FOR_THE_MARKER = "marking-guide"  # the tag of a cell that the student must not 
 _STYLE = """
 .refusal { color: #a94442; background: white; padding: .3em; }
 .formula-block { display: block; overflow-x: auto; padding: .5em 0; }
+.cell img { max-width: 100%; height: auto; }
 """
 _CONFIG = """\
 # nbgrader reads this file when Jupyter starts in this folder.
 from eslcourse.homework.marks.formgrader import offer_only_marking
 
-offer_only_marking()
+offer_only_marking(get_config())
 """
 
 
@@ -35,7 +38,7 @@ def for_marker(master: Master, notebook: NotebookNode) -> NotebookNode:
     models = {cell.id: cell for cell in master.solved.cells if is_grade(cell) and is_solution(cell)}
     script = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
     cells = [_for_the_marker("script", f"<script>{script}</script>\n<style>{_STYLE}</style>")]
-    for cell in own_cells(notebook):
+    for cell in _own_cells(notebook):
         if cell.cell_type != "code":
             typed = typed_text(cell)
             cell.metadata["eslhelpers"] = {"typed": typed}
@@ -50,8 +53,12 @@ def for_marker(master: Master, notebook: NotebookNode) -> NotebookNode:
     return notebook
 
 
-def own_cells(notebook: NotebookNode) -> list[NotebookNode]:
+def graded_cells(folder: GradingFolder, entry: str) -> list[NotebookNode]:
     """The cells of a graded notebook, without those that were added for the marker."""
+    return _own_cells(nbformat.v4.reads(folder.notebook("autograded", entry).read_text("utf-8")))
+
+
+def _own_cells(notebook: NotebookNode) -> list[NotebookNode]:
     return [cell for cell in notebook.cells if FOR_THE_MARKER not in cell.metadata.get("tags", [])]
 
 
@@ -80,8 +87,10 @@ class _ToMarking(BaseHandler):
         self.redirect(f"{self.base_url}/formgrader/gradebook")
 
 
-def offer_only_marking() -> None:
+def offer_only_marking(config: Config) -> None:
     """Shut the pages from which nbgrader would release, collect and grade by itself."""
+    # Nothing is exchanged, but each page would complain that there is nowhere to do so.
+    config.Exchange.root = os.path.abspath("handed_out")
     route = (r"/formgrader/manage_(?:assignments|submissions).*", _ToMarking)
     if route not in handlers.default_handlers:
         handlers.default_handlers.insert(0, route)

@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
-from nbgrader import api
+from alembic.script import ScriptDirectory
+from nbgrader import api, dbutil
 from nbgrader.utils import is_grade, is_solution, is_task
 from sqlalchemy import URL
 
@@ -37,11 +39,22 @@ class Mark:
         return self.score is None or (self.flagged and self.most > 0)
 
 
+def _open(path: Path) -> api.Gradebook:
+    # nbgrader would ask a program `alembic`, which is on PATH only in an activated environment.
+    api.get_alembic_version = lambda: ScriptDirectory(dbutil.ALEMBIC_DIR).get_current_head()
+    return api.Gradebook(URL.create("sqlite", database=str(path)))
+
+
 class MarkBook:
     def __init__(self, folder: GradingFolder) -> None:
         self._folder, self._name = folder, folder.homework
         path = folder.root.resolve() / "gradebook.db"
-        self._book = api.Gradebook(URL.create("sqlite", database=str(path)))
+        if not path.exists():  # made under another name, so that no failure leaves half of one
+            partial = path.with_name(".gradebook.db.partial")
+            partial.unlink(missing_ok=True)
+            _open(partial).close()
+            partial.rename(path)
+        self._book = _open(path)
 
     def close(self) -> None:
         self._book.close()
@@ -117,6 +130,21 @@ class MarkBook:
             if ours != result.too_high:
                 result.too_high = ours
                 self._folder.save_result(result)
+
+    def hold_blanks_beside_attachments(self, master: Master) -> None:
+        """A blank answer gets no automatic 0 if it may be in another file."""
+        marks = self.marks(master)
+        written = {grade_id(cell) for cell in master.solved.cells if is_solution(cell)}
+        for student in (student for student in self._folder.students if student.attachments):
+            own = marks[student.entry]
+            for name in (name for name in written & own.keys() if own[name].automatic == 0):
+                result = self._folder.result(student.entry)
+                result.doubts[name] = f"left blank, but may be in {student.attachments[-1]}"
+                self._folder.save_result(result)
+                grade = self._book.find_grade(name, self._name, self._name, student.entry)
+                grade.auto_score = None
+                grade.needs_manual_grade |= own[name].typed is None and own[name].most > 0
+                self._book.db.commit()
 
     def marks(self, master: Master) -> dict[str, dict[str, Mark]]:
         """Every mark, by student and cell."""

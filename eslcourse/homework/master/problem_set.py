@@ -1,30 +1,23 @@
-"""An nbgrader master, and the student copy that is made from it."""
+"""An nbgrader master: its points, its files, and the names that its cells define."""
 
-import copy
+import ast
 import hashlib
-import logging
 import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from nbformat import NotebookNode
-from nbgrader import preprocessors
 from nbgrader.nbgraderformat import MetadataValidator, SchemaTooNewError, ValidationError
 from nbgrader.utils import is_grade, is_solution, is_task
 
-from ...files import text_digest
+from ...code import as_python, bound_by, statements
+from ...files import file_digest
+from ...material import files_for
 from ..notebooks import notebook_bytes, parse_notebook, safe_name
+from .student_copy import QUIET, student_copy, use_standard_markers
 
-_MAY_FAIL = "raises-exception"  # Run All goes on past a cell with this tag
-_STUB = "# YOUR CODE HERE\nraise NotImplementedError()"
-_REGIONS = ("SOLUTION", "HIDDEN TESTS", "MARK SCHEME")
-_NEAR_MARKER = re.compile(
-    r"^[ \t#=]*(begin|end)[ _]+(solution|hidden[ _]+test|mark(ing)?[ _]+scheme)s?[ \t#=]*$",
-    re.IGNORECASE | re.MULTILINE,
-)
-# nbgrader logs the whole of a faulty cell; the error raised here names it in one line.
-_QUIET = logging.Logger("nbgrader", level=logging.CRITICAL)
+_HIDDEN = re.compile(r".*BEGIN HIDDEN TESTS(?s:.*?)END HIDDEN TESTS.*")
 
 
 @dataclass(frozen=True)
@@ -42,7 +35,16 @@ class Master:
 
     @cached_property
     def digest(self) -> str:
-        return hashlib.sha256(notebook_bytes(self.solved)).hexdigest()
+        """Changes with the master, and with each file that goes with it."""
+        files = "".join(name.as_posix() + digest for name, digest in self.file_digests.items())
+        return hashlib.sha256(notebook_bytes(self.solved) + files.encode()).hexdigest()
+
+    @cached_property
+    def blank(self) -> NotebookNode:
+        """The master with a stub in place of each answer."""
+        pairs = zip(self.solved.cells, self.released.cells, strict=True)
+        cells = [stub if is_solution(cell) else cell for cell, stub in pairs]
+        return NotebookNode(self.solved, cells=cells)
 
     @cached_property
     def points(self) -> dict[str, float]:
@@ -94,14 +96,64 @@ class Master:
             for sign in signs
         )
 
-    def neighbours(self) -> list[Path]:
-        """The files and folders beside the master that its code opens or imports."""
-        code = "\n".join(cell.source for cell in self.solved.cells if cell.cell_type == "code")
-        named = set(re.findall(r"""["'](?:\./)?([^"'/\n]+)(?=["'/])""", code))
-        modules = re.findall(r"\b(?:import|from) (\w+)", code)
-        named |= {*modules, *(f"{name}.py" for name in modules)}
-        beside = sorted(self.path.parent.iterdir())
-        return [path for path in beside if path.name in named and path.suffix != ".ipynb"]
+    @cached_property
+    def files(self) -> list[Path]:
+        """The data, pictures and modules that go with the master, as paths from its folder."""
+        return self._files_for(self.solved)
+
+    @cached_property
+    def files_for_grading(self) -> list[Path]:
+        """A module that only the solutions import would run in place of the student's own."""
+        given = self._files_for(self.blank)
+        return [name for name in self.files if name.suffix != ".py" or name in given]
+
+    @cached_property
+    def file_digests(self) -> dict[Path, str]:
+        return {name: file_digest(self.path.parent / name) for name in self.files}
+
+    def _files_for(self, notebook: NotebookNode) -> list[Path]:
+        folder = self.path.parent
+        names = files_for(notebook, Path(self.path.name), folder)
+        beside = [name for name in names if not name.is_absolute() and ".." not in name.parts]
+        return [name for name in beside if name.suffix != ".ipynb" and (folder / name).is_file()]
+
+    @cached_property
+    def given_code(self) -> dict[str, str]:
+        """What students see of each code cell that is no answer, by the cell's id."""
+        given = (cell for cell in code_cells(self.solved) if not is_solution(cell))
+        return {cell.id: split_cell(cell)[0] for cell in given}
+
+    @cached_property
+    def answer_names(self) -> dict[str, list[str]]:
+        """For each code cell, the names that an answer above it was the last to define."""
+        answers, names = {}, set[str]()
+        for cell in code_cells(self.solved):
+            visible, hidden = split_cell(cell)
+            names = names | bound_by(visible) if is_solution(cell) else names - bound_by(visible)
+            answers[cell.id] = sorted(names)
+            names -= bound_by(hidden) - set(self.shared_functions)
+        return answers
+
+    @cached_property
+    def shared_functions(self) -> list[str]:
+        """The functions that students are given or asked for. A hidden check may replace them."""
+        visible = (split_cell(cell)[0] for cell in code_cells(self.solved))
+        nodes = (node for source in visible for node in statements(source))
+        defined = {node.name for node in nodes if isinstance(node, ast.FunctionDef | ast.ClassDef)}
+        return sorted(defined & _words(code_cells(self.released)))
+
+    @cached_property
+    def unannounced_names(self) -> set[str]:
+        """What the model answers define although the student copy never mentions it."""
+        return set().union(*self.answer_names.values()) - _words(self.released.cells)
+
+
+def code_cells(notebook: NotebookNode) -> list[NotebookNode]:
+    return [cell for cell in notebook.cells if cell.cell_type == "code"]
+
+
+def _words(cells: list[NotebookNode]) -> set[str]:
+    return {word for cell in cells for word in re.findall(r"\w+", cell.source)}
 
 
 def _rank(heading: tuple[str, str]) -> int:
@@ -127,7 +179,8 @@ def split_check(source: str) -> tuple[str, str]:
         return source, ""
     rest = source[marker.start() :]
     if re.match(r"(?:[ \t]*(?:#.*)?\n)*[ \t]+[^\s#]", rest):  # hidden inside a loop or function
-        return "", source
+        visible = _HIDDEN.sub("", source)
+        return visible if as_python(visible) else "", source
     return source[: marker.start()], rest
 
 
@@ -142,8 +195,9 @@ def read_master(path: Path) -> Master:
         solved = parse_notebook(path.read_bytes())
         solved.metadata.pop("widgets", None)
         _give_ids(solved)
+        use_standard_markers(solved, path)
         _validate(solved)
-        return Master(path, solved, _student_copy(solved))
+        return Master(path, solved, student_copy(solved))
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None
 
@@ -160,48 +214,10 @@ def _give_ids(notebook: NotebookNode) -> None:
 
 def _validate(notebook: NotebookNode) -> None:
     validator = MetadataValidator()
-    validator.log = _QUIET
+    validator.log = QUIET
     try:
         validator.validate_nb(validator.upgrade_notebook_metadata(notebook))
     except (ValidationError, SchemaTooNewError, KeyError) as error:
         raise ValueError(f"bad nbgrader metadata: {str(error).splitlines()[0]}") from None
     if not any(is_grade(cell) or is_task(cell) for cell in notebook.cells):
         raise ValueError("no cell is worth points, so this is not an nbgrader master")
-    for place, cell in enumerate(notebook.cells, start=1):
-        for region in _REGIONS:
-            if cell.source.count(f"BEGIN {region}") != cell.source.count(f"END {region}"):
-                raise ValueError(f"in cell {place}, BEGIN {region} and END {region} do not pair up")
-
-
-def _student_copy(solved: NotebookNode) -> NotebookNode:
-    """Run nbgrader's own steps, leaving on `solved` the locks and checksums of the copy."""
-    lock = preprocessors.LockCells()
-    checksum = preprocessors.ComputeChecksums(log=_QUIET)
-    clear = [
-        preprocessors.ClearSolutions(log=_QUIET),
-        preprocessors.ClearHiddenTests(),
-        preprocessors.ClearMarkScheme(enforce_metadata=False),
-    ]
-    solved.metadata.pop("celltoolbar", None)
-    released = copy.deepcopy(solved)
-    for place, cell in enumerate(released.cells, start=1):
-        cell.metadata.pop("execution", None)
-        is_optional = "optional" in cell.metadata.get("tags", [])  # it may be skipped
-        clear[0].code_stub = {"python": _STUB.partition("\n")[0] if is_optional else _STUB}
-        try:
-            for step in (lock, *clear, checksum):
-                step.preprocess_cell(cell, {"language": "python"}, place)
-        except RuntimeError as error:
-            raise ValueError(f"cell {place}: {' '.join(str(error).split())}") from None
-        if slip := _NEAR_MARKER.search(cell.source):
-            raise ValueError(f"in cell {place}, {slip[0].strip()!r} is misspelt and hides nothing")
-        for name in list(cell.get("attachments", {})):
-            if is_solution(cell) and f"attachment:{name}" not in cell.source:
-                del cell.attachments[name]
-    for secret, public in zip(solved.cells, released.cells, strict=True):
-        secret.metadata = copy.deepcopy(public.metadata)
-        tags = public.metadata.get("tags", [])
-        if public.cell_type == "code" and _MAY_FAIL not in tags:
-            public.metadata.tags = [*tags, _MAY_FAIL]
-    released.metadata.eslhelpers = {"blank": text_digest(released)}
-    return released

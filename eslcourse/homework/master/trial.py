@@ -1,24 +1,20 @@
-"""Try a master before students meet it: its answers must pass, and its checks be able to fail."""
+"""Try a master before students meet it: its answers must pass, and wrong ones must not."""
 
-import ast
-import copy
 import math
 import re
-import threading
-from collections.abc import Iterator
 
-from IPython.core.inputtransformer2 import TransformerManager
 from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell
 from nbgrader.utils import is_solution
 
-from ..intake.repair import Repaired
-from ..run.scoring import Limits, Scored, score
-from ..run.status import Status
-from .problem_set import Master, grade_id, is_check, split_cell
+from ...code import bound_by, used_by
+from ..run import spoil
+from ..run.scoring import Limits, Runner, points
+from .problem_set import Master, code_cells, grade_id, is_check
+
+LENIENT = "lenient"  # the tag of a check that is meant to pay some wrong answers
 
 _AUTOTEST = re.compile(r"^[ \t]*#+[ \t]*(HASHED[ \t]+)?AUTOTEST\b", re.MULTILINE)
-_ASKS = re.compile(r"(all|any|allclose|isclose|isinstance|array_equal|equals|\w+Error|Exception)")
-_SHOWS = re.compile(r"print|pprint|display|info|debug|HTML|Markdown")
 
 
 def try_master(master: Master, limits: Limits) -> dict[str, float]:
@@ -29,129 +25,58 @@ def try_master(master: Master, limits: Limits) -> dict[str, float]:
                 f"{master.path}: cell {place} uses AUTOTEST, which would check nothing here; "
                 "write the test out, as in `assert halve(6) == 3`"
             )
-    notebook = copy.deepcopy(master.solved)
-    scored = _run(master, notebook, limits)
-    if scored.status not in (Status.GRADED, Status.MISSING):
-        raise ValueError(
-            f"{master.path} breaks the limits itself ({'; '.join(scored.notes)}); "
-            "see --timeout and --memory"
-        )
+    cells = code_cells(master.solved)
+    no_share = dict.fromkeys((cell.id for cell in cells), math.inf)
+    runs = Runner(master, limits, no_share).run(cells, master.files)
     cause = ""
-    for cell in notebook.cells:
-        errors = [out for out in cell.get("outputs", []) if out.output_type == "error"]
-        cause = cause or next((f"{error.ename}: {error.evalue}" for error in errors), "")
-        name = grade_id(cell)
-        if is_check(cell) and (errors or scored.scores[name] != master.points[name]):
-            if not errors:
-                cause = f"it ends in a number, which earns {scored.scores[name] or 0:g} points"
-            elif errors[0].ename != "NameError":  # which would follow from an earlier error
-                cause = f"{errors[0].ename}: {errors[0].evalue}"
-            if master.points[name]:
-                cause = " ".join(cause.split())
-                raise ValueError(f"{master.path} fails its own check {name} ({cause})")
-    return scored.seconds
+    for cell in cells:
+        name, run = grade_id(cell), runs.get(cell.id, [None])[-1]
+        if run is None or run.stopped:
+            raise ValueError(
+                f"{master.path} breaks the limits itself ({run.stopped if run else 'timeout'} in "
+                f"{name or 'a cell'}); see --timeout and --memory"
+            )
+        error = run.error and f"{run.error}: {run.reason}"
+        cause = cause or error
+        if is_check(cell) and (earned := points(cell, run)) != master.points[name]:
+            # A name is undefined because of an earlier error, if there was one.
+            cause = cause if run.error == "NameError" else error
+            cause = cause or f"it earns {earned:g} of its points"
+            raise ValueError(f"{master.path} fails its own check {name} ({cause})")
+    return {cell.id: sum(run.seconds for run in runs[cell.id]) for cell in cells}
 
 
-def free_marks(master: Master, limits: Limits) -> list[str]:
-    """A warning for each check from which the blank student copy earns something."""
-    blank = copy.deepcopy(master.solved)
-    for cell, stub in zip(blank.cells, master.released.cells, strict=True):
+def lenient_checks(
+    master: Master, limits: Limits, usual_seconds: dict[str, float] | None = None
+) -> list[str]:
+    """The checks that pay a blank copy, or answers both far too high and far too low."""
+    if usual_seconds:  # a wrong answer may send the code that uses it into an endless loop
+        patience = 30 + 5 * sum(usual_seconds.values())
+        limits = Limits(min(limits.seconds, patience), limits.memory_gb)
+    runner = Runner(master, limits, usual_seconds or {})
+
+    def paid(cells: list[NotebookNode], thorough: bool) -> set[str]:
+        runs = runner.run(cells, master.files, thorough)
+        checks = [cell for cell in cells if is_check(cell) and cell.id in runs]
+        tried = [cell for cell in checks if LENIENT not in cell.metadata.get("tags", [])]
+        return {grade_id(cell) for cell in tried if points(cell, runs[cell.id][-1])}
+
+    # The hidden part is judged alone, since a student can fit an answer to the visible part.
+    found = paid(_spoiled(master, 1), thorough=True)
+    if found:
+        found &= paid(_spoiled(master, -1), thorough=True)
+    found |= paid(code_cells(master.blank), thorough=False)
+    return [name for name in master.points if name in found]
+
+
+def _spoiled(master: Master, sign: int) -> list[NotebookNode]:
+    """The master's code, with a cell under each answer that makes it wrong."""
+    cells, result = code_cells(master.solved), []
+    for place, cell in enumerate(cells):
+        result.append(cell)
         if is_solution(cell):
-            cell.source = stub.source
-    return [
-        f"the blank copy passes {name}, and earns {earned:g} of its {master.points[name]:g} points"
-        for name, earned in _run(master, blank, limits).scores.items()
-        if earned
-    ]
-
-
-def _run(master: Master, notebook: NotebookNode, limits: Limits) -> Scored:
-    no_share = {cell.id: math.inf for cell in notebook.cells}
-    return score(master, Repaired(notebook, [], set(), set()), limits, no_share, threading.Event())
-
-
-def toothless_checks(master: Master) -> list[str]:
-    """A warning for each place where a check may say "wrong" in a way that costs no marks."""
-    code = [cell for cell in master.solved.cells if cell.cell_type == "code"]
-    everything = "\n".join(cell.source for cell in code)
-    return [
-        f"{grade_id(cell)} {doubt}, so a wrong answer may pass; use assert"
-        for cell in code
-        if is_check(cell) and master.points[grade_id(cell)]
-        for doubt in dict.fromkeys(
-            doubt for part in split_cell(cell) for doubt in _doubts(part, everything)
-        )
-    ]
-
-
-def _doubts(source: str, everything: str) -> Iterator[str]:
-    if re.search(r"^\s*(!|%%(?!time\b))", source, re.MULTILINE):
-        yield "runs a shell command or cell magic whose outcome is not looked at"
-    try:
-        tree = ast.parse(TransformerManager().transform_cell(source))
-    except SyntaxError:  # the master fails such a check, and is refused for that
-        return
-    last = tree.body[-1] if tree.body and isinstance(tree.body[-1], ast.Expr) else None
-    if last and re.search(r";\s*(#.*\s*)*\Z", source):  # a semicolon hides the value
-        last = None
-    if last and _called(last.value) == "run_docstring_examples":  # which only prints
-        last = None
-    ends_in_score = last and not isinstance(last.value, ast.Call | ast.Constant | ast.JoinedStr)
-    if last and any(isinstance(value, str) for value in _outcomes(last.value)):
-        yield "ends in words"
-    for node in ast.walk(tree):
-        match node:
-            case ast.Assert(test=ast.Tuple()):
-                yield "asserts a tuple, which is always true"
-            case ast.Expr(value) if node is not last and _is_question(value):
-                yield f"throws away the value of `{ast.unparse(value)}`"
-            case ast.Expr(value) if node is not last and _runs_tests(value):
-                yield f"throws away the outcome of `{ast.unparse(value)}`"
-            case ast.Expr(ast.Call(args=shown) as call) if _only_shows(node) and not ends_in_score:
-                if any(_is_question(part) for each in shown for part in ast.walk(each)):
-                    yield f"only prints the outcome of `{ast.unparse(call)}`"
-            case ast.If() | ast.ExceptHandler() if not ends_in_score and _lets_pass(node):
-                yield f"does not fail in `{ast.unparse(node).splitlines()[0]}`"
-            case ast.FunctionDef(name) if name.startswith("test") and node in tree.body:
-                if len(re.findall(rf"\b{name}\b", everything)) == 1:
-                    yield f"never calls {name}"
-            case ast.ClassDef(name, bases) if "TestCase" in " ".join(map(ast.unparse, bases)):
-                if not re.search(r"\b(main|run)\(", everything):
-                    yield f"never runs {name}"
-
-
-def _called(node: ast.AST) -> str:
-    return ast.unparse(node.func).rpartition(".")[2] if isinstance(node, ast.Call) else ""
-
-
-def _is_question(node: ast.AST) -> bool:
-    return isinstance(node, ast.Compare) or bool(_ASKS.fullmatch(_called(node)))
-
-
-def _runs_tests(node: ast.AST) -> bool:
-    return _called(node) in ("testmod", "run_docstring_examples") or (
-        _called(node) in ("main", "run") and "test" in ast.unparse(node).lower()
-    )
-
-
-def _outcomes(node: ast.expr) -> list[object]:
-    if isinstance(node, ast.IfExp):
-        return _outcomes(node.body) + _outcomes(node.orelse)
-    if isinstance(node, ast.BoolOp):
-        return [outcome for value in node.values for outcome in _outcomes(value)]
-    return [node.value] if isinstance(node, ast.Constant) else []
-
-
-def _only_shows(statement: ast.stmt) -> bool:
-    shows = isinstance(statement, ast.Expr) and _SHOWS.fullmatch(_called(statement.value))
-    return bool(shows) and "stderr" not in ast.unparse(statement)
-
-
-def _lets_pass(node: ast.If | ast.ExceptHandler) -> bool:
-    """Whether a branch that may stand for a wrong answer does nothing but print."""
-    if isinstance(node, ast.ExceptHandler):
-        caught = ast.unparse(node.type) if node.type else "Exception"
-        if not re.search(r"Exception|AssertionError|CheckFailed", caught):
-            return False  # a test that the answer raises this error
-    branches = [*node.body, *getattr(node, "orelse", [])]
-    return all(_only_shows(each) or isinstance(each, ast.Pass) for each in branches)
+            later = [used_by(each.source) for each in cells[place:] if not is_solution(each)]
+            names = sorted(bound_by(cell.source) & set().union(*later))
+            call = f"__import__({spoil.__name__!r}, fromlist='_').spoil(globals(), {names}, {sign})"
+            result.append(new_code_cell(call))
+    return result

@@ -2,23 +2,26 @@
 
 import json
 import sys
-import threading
+import traceback
 import zipfile
 from importlib.metadata import requires
 from pathlib import Path
 from typing import Any
 
+from nbformat import NotebookNode
 from packaging.requirements import Requirement
 
 from eslhelpers.datasets import DATA_FOLDER
 
+from ...code import statements
 from ...files import write_whole
 from ..intake.repair import Repaired, read_submission, repair
 from ..intake.submissions import open_downloads
 from ..marks.feedback import hidden_failure, visible_failure
-from ..master.problem_set import Master, grade_id, is_check, read_master
+from ..master.problem_set import Master, grade_id, is_check, read_master, split_cell
 from ..master.trial import try_master
-from ..run.scoring import Limits, score
+from ..notebooks import notebook_bytes
+from ..run.scoring import Limits, Runner
 from .upload import zipped
 
 _PACKAGES = Path(__file__).parents[3]
@@ -37,9 +40,17 @@ _RUN = """\
 #!/usr/bin/env bash
 set -euo pipefail
 export PYTHONPATH="$PWD/source"
+# This stands if the grader fails, or is killed for time or memory.
+mkdir -p results
+cp source/failure.json results/results.json
 source/venv/bin/python -m eslcourse.homework.platforms.gradescope \\
     source/master/*.ipynb submission results/results.json {0.seconds:g} {0.memory_gb:g}
 """
+_FAILURE = {
+    "score": 0,
+    "output": "The autograder itself failed, so this is not your mark. Tell your instructor.",
+    "stdout_visibility": "hidden",
+}
 
 
 def check_autograder_path(path: Path) -> None:
@@ -64,12 +75,15 @@ def write_autograder(master: Master, path: Path, limits: Limits) -> None:
         "setup.sh": _SETUP.encode(),
         "run_autograder": _RUN.format(limits).encode(),
         "requirements.txt": "".join(lines).encode(),
-        f"master/{master.name}.ipynb": master.path.read_bytes(),
+        f"master/{master.name}.ipynb": notebook_bytes(master.solved),
+        "failure.json": json.dumps(_FAILURE).encode(),
     }
+    for file in master.files:
+        files[f"master/{file.as_posix()}"] = (master.path.parent / file).read_bytes()
     folders = {name: _PACKAGES / name for name in ("eslhelpers", "eslcourse")}
     folders["eslhelpers/_data"] = DATA_FOLDER
-    for name, origin in (folders | {f"master/{p.name}": p for p in master.neighbours()}).items():
-        for file in sorted(origin.rglob("*")) if origin.is_dir() else [origin]:
+    for name, origin in folders.items():
+        for file in sorted(origin.rglob("*")):
             if file.is_file() and "__pycache__" not in file.parts:
                 files[Path(name, file.relative_to(origin)).as_posix()] = file.read_bytes()
     write_whole(path, zipped(files, executable=["setup.sh", "run_autograder"]))
@@ -88,7 +102,7 @@ def results(master: Master, submission: Path, limits: Limits) -> dict[str, Any]:
         several = f"Hand in one notebook, not {', '.join(name for name, _ in notebooks)}."
         return {"score": 0, "output": several if notebooks else "\n".join(faults)}
     work = repair(master, notebooks[0][1])
-    scored = score(master, work, limits, try_master(master, limits), threading.Event())
+    scored = Runner(master, limits, try_master(master, limits)).score(work)
     print(f"[{scored.status}]", "; ".join(scored.notes + work.notes))  # only the instructor sees it
     by_hand = sum(most for name, most in master.points.items() if name not in _checks(work))
     return {
@@ -107,36 +121,34 @@ def _tests(master: Master, work: Repaired, scores: dict[str, float | None]) -> l
     checks = _checks(work)
     for problem, names in master.problems.items():
         for number, name in enumerate((name for name in names if name in checks), start=1):
-            title, failure = (
-                f"{master.titles[problem]}, check {number}",
-                visible_failure(checks[name]),
-            )
-            reason = failure or hidden_failure(checks[name])
+            title, check = f"{master.titles[problem]}, check {number}", checks[name]
+            reason = visible_failure(check) or hidden_failure(check)
+            tests += _visible_test(f"{title}: the visible part", check)
             if scores[name] is None:
                 reason = f"This may not be your answer's fault; ask for a mark by hand. {reason}"
-            visible = {
-                "output": failure or "It passes.",
-                "status": "failed" if failure else "passed",
-            }
-            marked = {
-                "score": scores[name] or 0,
-                "max_score": master.points[name],
-                "output": reason,
-            }
-            tests += [
-                {
-                    "name": f"{title}: the visible part",
-                    "visibility": "visible",
-                    "score": 0,
-                    "max_score": 0,
-                    **visible,
-                },
-                {"name": title, "visibility": "after_published", **marked},
-            ]
+            marks = {"score": scores[name] or 0, "max_score": master.points[name]}
+            tests.append(
+                {"name": title, "visibility": "after_published", "output": reason, **marks}
+            )
     return tests
+
+
+def _visible_test(title: str, check: NotebookNode) -> list[dict[str, Any]]:
+    """None for a check that shows nothing, or that never ran."""
+    failure, kept = visible_failure(check), check.metadata.get("eslhelpers", {})
+    if kept.get("hidden_error") in ("NotImplementedError", "Unanswered"):
+        failure = "Not answered."
+    if not failure and not ("visible_outputs" in kept and statements(split_cell(check)[0])):
+        return []
+    outcome = {"output": failure or "It passes.", "status": "failed" if failure else "passed"}
+    return [{"name": title, "visibility": "visible", "score": 0, "max_score": 0, **outcome}]
 
 
 if __name__ == "__main__":
     source, submission, target = map(Path, sys.argv[1:4])
-    outcome = results(read_master(source), submission, Limits(*map(float, sys.argv[4:])))
+    try:
+        outcome = results(read_master(source), submission, Limits(*map(float, sys.argv[4:])))
+    except Exception:
+        traceback.print_exc()  # for the instructor
+        outcome = _FAILURE
     write_whole(target, json.dumps(outcome, indent=1).encode())

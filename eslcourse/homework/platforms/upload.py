@@ -5,69 +5,115 @@ import re
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import dataclass
 from itertools import pairwise
 
 from ...files import write_whole
 from ..intake.owners import System, spellings, squashed
 from ..intake.students import Student
-from ..marks.feedback import Feedback, as_notebook, as_page, gather
+from ..marks.feedback import Feedback, as_notebook, as_page, feedback_for
 from ..marks.folder import GradingFolder
-from ..marks.report import Row, write_keeping_edits
+from ..marks.formgrader import graded_cells
+from ..marks.rows import Row
 from ..master.problem_set import Master
-from .sheet import Line, Sheet, cell_at
+from .sheet import Line, Sheet
+
+
+@dataclass(frozen=True)
+class Upload:
+    sheet: Sheet
+    scale: bool  # whether to convert scores to the sheet's maximum
+    replace: list[str] | None  # whose entries to overwrite; if empty, every number
 
 
 def write_upload(
-    master: Master,
-    folder: GradingFolder,
-    rows: list[Row],
-    comments: dict[str, dict[str, str]],
-    sheet: Sheet,
+    master: Master, folder: GradingFolder, rows: list[Row], upload: Upload
 ) -> list[str]:
     """Write upload/grades.csv and upload/feedback.zip, and return what the instructor must know."""
+    sheet, most = upload.sheet, sum(master.points.values())
     pairs, strays = _pair(sheet, rows)
-    excused = [(line, row) for line, row in pairs if cell_at(line.cells, sheet.column) == "EX"]
-    finished = [
-        (line, row) for line, row in pairs if row.is_finished and (line, row) not in excused
-    ]
-    scores = [(line, round(row.score or 0, 2)) for line, row in finished]
-    write_keeping_edits(folder, "upload/grades.csv", sheet.filled(scores))
-    lines = [
+    finished = [(line, row) for line, row in pairs if row.is_finished]
+    lines = []
+    if (sheet.scale or sheet.maximum not in (None, most)) and not upload.scale:
+        marking = "is marked on a scale" if sheet.scale else f"has a maximum of {sheet.maximum:g}"
+        lines.append(
+            f"The sheet {marking}, and the homework has {most:g} points, so no score is written. "
+            "Add --scale to convert them, or change the assignment and export the sheet again."
+        )
+        finished = []
+    ours = folder.state.setdefault("uploaded", {})
+    scores, sent, kept, replaced = [], [], [], []
+    for line, row in finished:
+        score, entry = _converted(row.score or 0, most, sheet), sheet.entry(line)
+        written = ours.setdefault(line.system_id or line.chosen_id, [])
+        if entry not in ("", score, *written) and not _is_to_be_replaced(line, upload):
+            kept.append(f"{line.label} has {entry}, and would get {score}")
+            continue
+        if entry in written:  # it has been imported, so anything older would now be typed by hand
+            del written[: written.index(entry)]
+        written[:] = [*(each for each in written if each != score), score]
+        replaced += [f"{line.label}: {entry} becomes {score}"] * (entry not in ("", score))
+        scores.append((line, score))
+        sent.append(row)
+    folder.save()
+    folder.write_keeping_edits("upload/grades.csv", sheet.filled(scores))
+    lines += [
         f'upload/grades.csv has {len(scores)} of {len(sheet.lines)} scores in "{sheet.title}".'
     ]
-    most = sum(master.points.values())
-    if sheet.maximum not in (None, most):
-        lines.append(
-            f"Warning: the sheet's maximum is {sheet.maximum:g}, and the homework's is {most:g}. "
-            "The scores are not scaled; change the assignment's points and export the sheet again."
-        )
+    unsent = _write_feedback(master, folder, sent, sheet.system)
+    if len(unsent) < len(sent):
+        lines.append(f"upload/feedback.zip has feedback for {len(sent) - len(unsent)}.")
 
-    files: dict[str, bytes] = {}
-    unsent = []
-    for _, row in finished:
-        feedback = gather(master, folder, row, comments[row.student.key])
-        files |= (own := _feedback_file(master, row.student, sheet.system, feedback))
-        unsent += [row.student.label] * (not own)
-    if files:
-        write_whole(folder.root / "upload" / "feedback.zip", zipped(files))
-        lines.append(f"upload/feedback.zip has feedback for {len(files)}.")
-    else:
-        (folder.root / "upload" / "feedback.zip").unlink(missing_ok=True)
+    def with_entry(line: Line, label: str) -> str:
+        return label + f", who has {sheet.entry(line)} there" * bool(sheet.entry(line))
 
     paired = {id(line) for line, _ in pairs}
     for what, names in {
-        "No submission": [line.label for line in sheet.lines if id(line) not in paired],
+        "No submission": [
+            with_entry(one, one.label) for one in sheet.lines if id(one) not in paired
+        ],
         "No student in the sheet": [f"{row.student.label}, {row.file.name}" for row in strays],
         "Unfinished, so left as it was": [
-            row.student.label for _, row in pairs if not row.is_finished
+            with_entry(line, row.student.label) for line, row in pairs if not row.is_finished
         ],
-        "Excused, so left as it was": [line.label for line, _ in excused],
-        "The sheet had another score": _overwritten(sheet, scores),
+        "Set by someone else, so left as it was; see --replace-scores": kept,
+        "The sheet had another score": replaced,
         "Send their pages from feedback/ yourself": unsent if sheet.system else [],
     }.items():
         if names:
             lines += [f"{what} ({len(names)}):", *(f"  {name}" for name in names)]
     return lines
+
+
+def _converted(score: float, most: float, sheet: Sheet) -> str:
+    if sheet.scale:
+        return sheet.scale[int(min(score / most, 1) * (len(sheet.scale) - 1) + 0.5)]
+    return f"{round(score if sheet.maximum in (None, most) else score * sheet.maximum / most, 2):g}"
+
+
+def _is_to_be_replaced(line: Line, upload: Upload) -> bool:
+    """Words such as "Excused" are replaced only for a student who is named."""
+    if upload.replace == []:
+        entry = upload.sheet.entry(line)
+        return bool(re.fullmatch(r"[\d.]+", entry)) or entry in upload.sheet.scale
+    return bool({line.system_id, line.chosen_id} & set(upload.replace or []))
+
+
+def _write_feedback(
+    master: Master, folder: GradingFolder, rows: list[Row], system: System
+) -> list[str]:
+    """Write the zip, and return the students who cannot be reached through it."""
+    files: dict[str, bytes] = {}
+    unsent = []
+    for row in rows:
+        feedback = feedback_for(master, row, graded_cells(folder, row.student.entry))
+        files |= (own := _feedback_file(master, row.student, system, feedback))
+        unsent += [row.student.label] * (not own)
+    if files:
+        write_whole(folder.root / "upload" / "feedback.zip", zipped(files))
+    else:
+        (folder.root / "upload" / "feedback.zip").unlink(missing_ok=True)
+    return unsent
 
 
 def _pair(sheet: Sheet, rows: list[Row]) -> tuple[list[tuple[Line, Row]], list[Row]]:
@@ -99,15 +145,6 @@ def _may_be(line: Line, student: Student) -> bool:
     return not words or any(squashed(name) in known for name in names)
 
 
-def _overwritten(sheet: Sheet, scores: list[tuple[Line, float]]) -> list[str]:
-    old = [(line, new, cell_at(line.cells, sheet.column).replace(",", ".")) for line, new in scores]
-    return [
-        f"{line.label}: {was} becomes {new:g}"
-        for line, new, was in old
-        if re.fullmatch(r"\d+\.?\d*", was) and float(was) != new
-    ]
-
-
 def _feedback_file(
     master: Master, student: Student, system: System, feedback: Feedback
 ) -> dict[str, bytes]:
@@ -119,9 +156,11 @@ def _feedback_file(
     if system is not System.CANVAS:
         return {}
     # Canvas takes the first two numbers for the ids, and renames the file after that attachment.
-    latest = next((each for each in reversed(student.hand_ins) if each.serial), None)
+    own = [file for file in student.files if file.serial and f"{student.lms_id}_" in file.name]
+    latest = max(own, key=lambda file: file.serial, default=None)
+    hand_in = next((each.files for each in student.hand_ins if latest in each.files), [])
     name = re.sub(r"[\W\d_]", "", student.name) or "student"
-    for file in sorted(latest.files if latest else [], key=lambda file: bool(file.fault)):
+    for file in sorted(hand_in, key=lambda file: bool(file.fault)):
         stem = f"{name}_{student.lms_id}_{file.serial}_feedback"
         if re.search(r"(?i)_\d+_\d+_[^/]*\.zip(/|$)", file.name):
             return {f"{stem}.zip": zipped({page: as_page(master, feedback)})}

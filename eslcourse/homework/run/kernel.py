@@ -24,7 +24,7 @@ _KEPT_CHARACTERS = 20_000
 _KEPT_KINDS = ("text/plain", "image/png", "image/jpeg")  # none of these can carry a script
 _POLL_SECONDS = 0.2
 _GRACE_SECONDS = 2.0
-_PREAMBLE = Path(preamble.__file__).read_text(encoding="utf-8")
+_HIDDEN = "__import__('IPython').get_ipython().hidden"  # which no student's variable can shadow
 
 
 @dataclass
@@ -37,13 +37,14 @@ class Run:
     stopped: Status | None = None
     seconds: float = 0.0
     complained: bool = False  # the instructor's code wrote to stderr
-    false: bool = False  # it ended in False, or in something that holds a False
+    blames_machine: bool = False  # the error is about a package, a file or the disk
+    ended_in_false: bool = False  # or in something that holds a False
     points: float | None = None  # the number that it ended in
     advice: str = ""  # the message of eslhelpers.checks
 
     @property
     def failed(self) -> bool:
-        return bool(self.error or self.stopped or self.complained or self.false)
+        return bool(self.error or self.stopped or self.complained or self.ended_in_false)
 
 
 class Kernel:
@@ -73,7 +74,9 @@ class Kernel:
             self._process = psutil.Process(self._manager.provisioner.pid)  # type: ignore[union-attr]
             self._client.start_channels(hb=False)
             self._client.wait_for_ready(timeout=120)
-            self.run(f"exec({_PREAMBLE!r}, {{'__name__': '__main__'}})", 60)
+            first = self.run(f"__import__({preamble.__name__!r}, fromlist='_').install()", 60)
+            if first.failed:
+                raise RuntimeError(f"{first.error}: {first.reason}")
         except BaseException as error:
             self.__exit__()
             if isinstance(error, RuntimeError):
@@ -99,8 +102,18 @@ class Kernel:
             "PYTHONWARNINGS": "",
         }
 
-    def run(self, code: str, seconds: float) -> Run:
+    def adopt(self, source: str, is_unedited: bool) -> None:
+        """Let hidden checks see what the master's cell, which has just run, has defined."""
+        code = f"{_HIDDEN}.adopt({source!r}, {is_unedited})"
+        self._client.execute(code, silent=True, allow_stdin=False, stop_on_error=False)
+
+    def run_hidden(self, code: str, answers: list[str], shared: list[str], seconds: float) -> Run:
+        return self.run(f"{_HIDDEN}.run({code!r}, {answers}, {shared})", seconds, from_master=True)
+
+    def run(self, code: str, seconds: float, from_master: bool = False) -> Run:
         """Run code, interrupting it after `seconds`. Other limits leave the kernel unusable."""
+        if from_master:
+            code += f"\n{preamble.FROM_THE_MASTER}"
         run, start, size_before = Run(), time.monotonic(), self._output_size
         request = self._client.execute(
             code, store_history=False, allow_stdin=False, stop_on_error=False

@@ -8,10 +8,12 @@ import sys
 import traceback
 from numbers import Real
 from pathlib import Path
-from types import FrameType
+from types import FrameType, ModuleType
 from typing import Any
 
 from IPython import get_ipython
+
+from .namespace import HiddenNamespace
 
 FROM_THE_MASTER = "# (from the master)"  # the grader ends each of the instructor's cells with this
 VERDICT = "application/vnd.eslhelpers.verdict+json"
@@ -33,7 +35,7 @@ class _Watcher:
         file = frame.f_code.co_filename
         if self.is_cell(frame):
             return "".join(linecache.getlines(file)).rstrip().endswith(FROM_THE_MASTER)
-        return file in self.modules
+        return frame.f_globals is self.shell.hidden or file in self.modules
 
     def instructor_is_calling(self) -> bool:
         stack = traceback.walk_stack(inspect.currentframe())
@@ -74,19 +76,30 @@ class _Watcher:
         stream.write = write_batches
 
     def report(self, outcome: Any) -> None:
-        verdict, self.complained = {"complained": self.complained}, False
+        error = outcome.error_in_exec
+        verdict = {"complained": self.complained, "blames_machine": blames_machine(error)}
+        self.complained = False
         if outcome.info.raw_cell.endswith(FROM_THE_MASTER):
-            verdict |= _read(outcome.result, outcome.error_in_exec)
+            verdict |= read_outcome(outcome.result, error)
+            for name in ("last_type", "last_value", "last_traceback", "last_exc"):
+                vars(sys).pop(name, None)  # or a leftover %tb would print a hidden check
         self.shell.display_pub.publish({VERDICT: verdict})
 
 
-def _read(value: Any, error: BaseException | None) -> dict[str, Any]:
+def blames_machine(error: BaseException | None) -> bool:
+    """Whether the same code might run elsewhere: with other packages, other files or more disk."""
+    if isinstance(error, AttributeError):
+        return isinstance(error.obj, ModuleType)
+    return isinstance(error, ImportError | OSError)
+
+
+def read_outcome(value: Any, error: BaseException | None) -> dict[str, Any]:
     """What the last value of a check, or its error, says."""
     if type(error).__module__ == "eslhelpers.checks":
         return {"advice": str(error)}
     if isinstance(value, Real) and not isinstance(value, bool):
         return {"points": float(value) if math.isfinite(value) else 0.0}
-    return {"false": _holds_false(value)}
+    return {"ended_in_false": _holds_false(value)}
 
 
 def _holds_false(value: Any) -> bool:
@@ -119,16 +132,16 @@ def _keep_plots_inline(shell: Any) -> None:
     shell.events.register("pre_run_cell", before_cell)
 
 
-def _install(shell: Any) -> None:
+def install() -> None:
+    shell: Any = get_ipython()
     watcher = _Watcher(shell)
     # "1" is an answer that int() and float() accept.
-    shell.user_ns.update(input=lambda prompt="": "1", exit=watcher.exit, quit=watcher.exit)
+    stand_ins = {"input": lambda prompt="": "1", "exit": watcher.exit, "quit": watcher.exit}
+    shell.user_ns.update(stand_ins)
+    shell.hidden = HiddenNamespace(shell.user_ns, **stand_ins)
+    shell.events.register("pre_run_cell", lambda _: shell.hidden.before_cell())
     vars(sys).update(exit=watcher.exit, breakpointhook=_carry_on, unraisablehook=_carry_on)
     for stream in (sys.stdout, sys.stderr):  # anew for each cell, since IPython restores `write`
         shell.events.register("pre_run_cell", lambda _, stream=stream: watcher.watch(stream))
     shell.events.register("post_run_cell", watcher.report)
     _keep_plots_inline(shell)
-
-
-if __name__ == "__main__":
-    _install(get_ipython())

@@ -3,7 +3,6 @@
 import argparse
 import copy
 import csv
-import functools
 import json
 import zipfile
 from pathlib import Path
@@ -16,6 +15,8 @@ from eslcourse.homework.master.problem_set import read_master
 from eslcourse.homework.notebooks import notebook_bytes
 from eslcourse.homework.run import scoring
 from eslcourse.homework.run.kernel import Run
+from eslcourse.homework.run.namespace import HiddenNamespace
+from eslcourse.homework.run.preamble import blames_machine, read_outcome
 
 DOUBLE = "def double(x):\n    return x + x"
 SQUARE = "def square(x):\n    return x**2"
@@ -195,10 +196,6 @@ class Course:
         return (self.out / row["feedback"]).read_text(encoding="utf-8")
 
 
-# nbgrader starts a process to learn this, for each new database.
-api.get_alembic_version = functools.cache(api.get_alembic_version)
-
-
 class InProcess:
     """Stands in for a kernel, at no cost, where only the keeping of marks is under test."""
 
@@ -206,6 +203,8 @@ class InProcess:
 
     def __init__(self, *_):
         self.namespace = {}
+        self.hidden = HiddenNamespace(self.namespace)
+        self.adopt = self.hidden.adopt
 
     def __enter__(self):
         return self
@@ -213,14 +212,22 @@ class InProcess:
     def __exit__(self, *_):
         pass
 
-    def run(self, code, seconds):
+    def run(self, code, seconds, from_master=False):
+        self.hidden.before_cell()
+        return self._outcome(lambda: exec(code, self.namespace))
+
+    def run_hidden(self, code, answers, shared, seconds):
+        return self._outcome(lambda: self.hidden.run(code, answers, shared))
+
+    @staticmethod
+    def _outcome(action):
         try:
-            exec(code, self.namespace)
+            return Run(**read_outcome(action(), None))
         except Exception as error:
             name, text = type(error).__name__, str(error)
             output = {"output_type": "error", "ename": name, "evalue": text, "traceback": []}
-            return Run([output], name, text)
-        return Run()
+            verdict = read_outcome(None, error) | {"blames_machine": blames_machine(error)}
+            return Run([output], name, text, **verdict)
 
 
 @pytest.fixture

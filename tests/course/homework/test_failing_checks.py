@@ -1,11 +1,12 @@
-"""The ways in which people write a check that fails. Each costs the marks, or `release` warns."""
+"""The ways in which people write a check that fails. Each costs the marks, or a trial finds it."""
 
 import pytest
 
 from eslcourse.homework.master.problem_set import read_master
-from eslcourse.homework.master.trial import toothless_checks
+from eslcourse.homework.master.trial import lenient_checks
+from eslcourse.homework.run.scoring import Limits
 
-SETUP = """import doctest, logging, sys, traceback, unittest, warnings
+SETUP = """import doctest, io, logging, sys, traceback, unittest, warnings
 import numpy as np
 import pandas as pd
 import helper
@@ -35,6 +36,8 @@ FAILING = [
     "double(pd.Series([0, 8])) == [0, 16]",
     "[double(0) == 0, double(8) == 16]",
     "double(0) == 0, double(8) == 16",
+    CASE
+    + "unittest.main(argv=[''], exit=False, testRunner=unittest.TextTestRunner(io.StringIO()))",
     "np.testing.assert_equal(double(8), 16)",
     "1 if double(8) == 16 else 0",
     "np.float32(double(8) == 16)",
@@ -62,8 +65,13 @@ TOOTHLESS = [
     "def test_it():\n    assert double(8) == 16",
     CASE,
     "doctest.run_docstring_examples('>>> double(8)\\n16', globals())",
-    "!python tests.py",
+    "!echo wrong",
     "%%capture\ndouble(8) == 16",
+    'ok = double(8) == 16; print("right" if ok else "wrong")',
+    "wrong = [x for x in (1, 2) if double(x) != 2 * x]\nprint(len(wrong), 'wrong')",
+    "assert double(8) == 16 or 'no'",
+    "assert (double(x) == 2 * x for x in (1, 2))",
+    "assert double(1) == 2\n### BEGIN HIDDEN TESTS\nprint(double(8) == 16)\n### END HIDDEN TESTS",
 ]
 NOISY = """import logging, sys, warnings
 def double(x):
@@ -96,15 +104,42 @@ def test_a_check_that_says_wrong_gives_no_marks(course):
         assert marks == dict.fromkeys(marks, expected)
 
 
-@pytest.mark.parametrize("source", FAILING + TOOTHLESS)
-def test_release_warns_only_where_the_grader_cannot_tell(course, source):
-    master = read_master(master_with(course, [source]).save(course.master_path))
-    assert bool(toothless_checks(master)) == (source in TOOTHLESS)
+@pytest.mark.slow
+def test_a_trial_finds_each_check_that_cannot_fail(course):
+    master = read_master(
+        master_with(course, TOOTHLESS)
+        .set(setup=SETUP.replace("helper", "os"))
+        .save(course.master_path)
+    )
+    assert lenient_checks(master, Limits(100, 2)) == [f"check{i}" for i in range(len(TOOTHLESS))]
+
+
+@pytest.mark.parametrize(
+    ("answer", "test"),
+    [
+        ("error = 0.01", "error < 0.1"),
+        ("choice = 'b'", "choice == 'b'"),
+        ("table = {'a': [True]}", "table['a'][0]"),
+        ("def evens(x):\n    return [v for v in x if v % 2 == 0]", "evens([1]) == []"),
+        ("def top(x):\n    return max(x, default=-math.inf)", "top([]) == -math.inf"),
+        (
+            "class Mean:\n    def fit(self, x):\n        self.m = x",
+            "[m := Mean(), m.fit(3)][0].m == 3",
+        ),
+    ],
+)
+def test_a_trial_tells_a_sound_check_from_one_that_only_prints(office, answer, test):
+    master = office.master().set(
+        p1_answer=answer, p1_check=f"assert {test}", p2_check=f"print({test})"
+    )
+    master = read_master(master.save(office.master_path))
+    assert lenient_checks(master, Limits(100, 2)) == ["p2_check"]
 
 
 @pytest.mark.slow
 def test_the_student_is_told_why_and_the_instructor_what_is_missing(course):
-    hidden = "from eslhelpers import checks\nchecks.close(square(8642), 8642**2, 'your square')"
+    hidden = """from eslhelpers import checks
+checks.close(square(8642), 8642**2, 'your square', {'This is the size of x.\\nSquare it.': 8642})"""
     master = course.master().set(
         text1="## Doubling (3 points)\n\nSee [the lesson](../01.ipynb) and ![a sketch](a.png).",
         text2="## Squaring $x$\n\n### Part one",
@@ -118,7 +153,7 @@ def test_the_student_is_told_why_and_the_instructor_what_is_missing(course):
         course.inbox / "a.ipynb"
     )
     page = course.page(course.grade()["a.ipynb"])
-    assert "A hidden check did not pass. Your square: the value is not right." in page
+    assert "A hidden check did not pass. This is the size of x.\nSquare it." in page
     assert "A hidden check did not pass. It ended in IndexError." in page
     assert "<td>Doubling</td><td>0 of 3 points</td>" in page and "<td>Squaring <span" in page
     for unwanted in ("8642", "SECRET", "href", "a.png", "p1", "p3_why", "repeated", "the master"):

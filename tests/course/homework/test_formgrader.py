@@ -1,6 +1,10 @@
 """Marking in nbgrader's formgrader, in a browser, as docs/homework.md describes it."""
 
+import base64
+import io
+
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from tools import lab
@@ -15,6 +19,11 @@ LOST_PICTURE = "![sketch](attachment:lost.png)"
 def test_marks_and_comments_reach_the_table_and_survive_regrading(course, browser, monkeypatch):
     notebook = course.solved(p3_why=AWKWARD).add("setup", LOST_PICTURE, "markdown")
     notebook.add("setup", "<script>window.ran = 2</script>", "raw")
+    photo = io.BytesIO()
+    Image.new("1", (4000, 3000)).save(photo, "png")
+    notebook.add("p1_check", "![](attachment:photo.png)", "markdown").cells[7]["attachments"] = {
+        "photo.png": {"image/png": base64.b64encode(photo.getvalue()).decode()}
+    }
     notebook.save(course.inbox / "Student Á.ipynb")
     assert course.grade()["Student Á.ipynb"]["needs_manual_grade"] == "True"
 
@@ -22,6 +31,8 @@ def test_marks_and_comments_reach_the_table_and_survive_regrading(course, browse
     with lab.serve(course.out) as server, browser.new_page() as page:
         page.set_default_timeout(patience := lab.PATIENCE_SECONDS * 1000)
         page.route(lambda address: not address.startswith(server.url), lambda route: route.abort())
+        errors = []
+        page.on("pageerror", lambda error: errors.append(error.message))
         page.goto(f"{server.url}formgrader?token={server.token}")  # where the menu leads
         page.wait_for_url("**/formgrader/gradebook")
         page.locator("#main-table").get_by_text("hw", exact=True).click()
@@ -37,11 +48,19 @@ def test_marks_and_comments_reach_the_table_and_survive_regrading(course, browse
         for field, text in (("#p3_why", "1,5"), ("#p3_why-comment", "And <b>*zero*</b>?")):
             with page.expect_response(lambda response: response.request.method == "PUT"):
                 page.locator(field).press_sequentially(text)
-                page.locator(field).blur()
+                page.locator(field).press("Escape")
         for slip in ("15", "1,5,", "one", "-1"):
             page.locator("#p3_why").fill(slip)
             page.locator("#p3_why").blur()
             expect(page.get_by_role("alert")).to_have_text("Not saved: type a number from 0 to 2.")
+        address = page.url.partition("?")[0]
+        page.locator("#p3_why").fill("29")
+        page.locator("#p3_why").press("Control+.")
+        page.wait_for_load_state("networkidle")
+        assert page.url.startswith(address) and errors == []
+        assert (
+            0 < page.locator("img[src^=data]").bounding_box()["width"] < page.viewport_size["width"]
+        )
 
     course.master().set(text2="Now square it, please.").save(course.master_path)
     row = course.grade()["Student Á.ipynb"]

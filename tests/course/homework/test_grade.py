@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from eslcourse.homework import grade
-from eslcourse.homework.marks import markbook as marks
+from eslcourse.homework.marks import markbook
 
 
 def logging_runs(course, name, **sources):
@@ -149,7 +149,7 @@ def test_a_mended_master_regrades_and_a_different_one_is_refused(office):
 def test_an_interrupted_run_resumes(office, monkeypatch):
     for name in "abc":
         logging_runs(office, name).save(office.inbox / f"{name}.ipynb")
-    save = marks.MarkBook.save
+    save = markbook.MarkBook.save
 
     def interrupt_at_b(self, key, *rest):
         if key == "b":
@@ -157,7 +157,7 @@ def test_an_interrupted_run_resumes(office, monkeypatch):
         save(self, key, *rest)
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(marks.MarkBook, "save", interrupt_at_b)
+        patch.setattr(markbook.MarkBook, "save", interrupt_at_b)
         office.grade("--jobs", 1)
     states = [(row["status"], row["score"]) for row in office.rows().values()]
     assert states == [("graded", "8"), ("pending", ""), ("pending", "")]
@@ -191,6 +191,7 @@ def test_a_master_brings_its_data_and_may_give_part_marks(course):
         setup="FACTOR = int(open('factor.txt').read())",
         p1_check="3 if double(1) == FACTOR else 1.5",
     )
+    master["p1_check"]["metadata"]["tags"] = ["lenient"]
     course.hand_out(master)
     course.solved(p1_answer="def double(x): return x").save(course.inbox / "a.ipynb")
     with pytest.raises(ValueError, match="fails its own check p1_check .FileNotFoundError"):
@@ -205,9 +206,9 @@ def test_folders_that_are_not_ours_are_left_alone(course):
     (course.out / "grades.csv").write_text("mine")
     with pytest.raises(ValueError, match="grades.csv of its own"):
         course.grade()
-    for state, words in (({"homework": "hw2"}, "holds hw2"), ({"format": 3}, "later eslhelpers")):
+    for state, words in (({"homework": "hw2"}, "holds hw2"), ({"format": 4}, "later eslhelpers")):
         (course.out / "grading.json").write_text(
-            json.dumps({"format": 2, "homework": "hw"} | state)
+            json.dumps({"format": 3, "homework": "hw"} | state)
         )
         with pytest.raises(ValueError, match=words):
             course.grade()

@@ -56,6 +56,16 @@ def test_the_autograder_gives_the_marks_that_grade_gives(course):
     assert "8642" not in text
     (row,) = course.grade(source=root / "submission").values()
     assert (row["p1"], row["p2"]) == ("1.5", "0")
+    assert (root / "run_autograder").read_text().endswith(" 300 0.5\n")
+
+    for lost in (
+        "master/data/two.txt",
+        "eslcourse/files.py",
+    ):  # the master fails, and then the grader
+        (root / "source" / lost).write_text("lost")
+        (root / "results" / "results.json").unlink()
+        subprocess.run(["./run_autograder"], cwd=root, env=environment, capture_output=True)
+        assert "itself failed" in json.loads((root / "results/results.json").read_text())["output"]
 
 
 def test_a_file_that_cannot_be_graded_is_named_at_once(course):
@@ -68,6 +78,25 @@ def test_a_file_that_cannot_be_graded_is_named_at_once(course):
     course.solved().save(course.inbox / "a.ipynb")
     course.untouched().save(course.inbox / "b.ipynb")
     assert output()["output"] == "Hand in one notebook, not a.ipynb, b.ipynb."
+
+
+def test_a_blank_copy_is_not_told_that_it_passes(office):
+    loop = "for x in (1, 2):\n    ### BEGIN HIDDEN TESTS\n    assert {}\n    ### END HIDDEN TESTS"
+    checks = {
+        "p1_check": loop.format("double(x) == 2 * x"),
+        "p2_check": loop.format("square(x) == x * x"),
+    }
+    checks["p2_check"] += "\n    print(x)"
+    office.hand_out(office.master().set(**checks))
+    for notebook, shown in (
+        (office.untouched(), ["Not answered."] * 2),
+        (office.solved(), ["It passes."]),
+    ):
+        notebook.save(office.inbox / "a.ipynb")
+        tests = gradescope.results(read_master(office.master_path), office.inbox, Limits(9, 1))[
+            "tests"
+        ]
+        assert [test["output"] for test in tests if test["visibility"] == "visible"] == shown
 
 
 def test_only_an_earlier_autograder_is_replaced(office):

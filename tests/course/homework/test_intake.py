@@ -1,5 +1,8 @@
 """The student is the unit: whatever comes in, and in whatever order, each has one row."""
 
+import re
+import shlex
+
 import pytest
 
 PDF = b"%PDF-1.7"
@@ -25,17 +28,59 @@ def test_a_date_in_a_name_is_no_canvas_id(office, given):
     assert office.table("student", "score", "lms_id") == [("gus", "8", ""), ("hal", "0", "")]
 
 
-def test_files_that_bear_no_name_replace_nothing(office):
-    for notebook in (office.solved(), office.untouched()):
-        office.grade(source=notebook.save(office.root / "Downloads" / "hw.ipynb"))
-    assert sorted(office.table("score")) == [("0",), ("8",)]
-    assert office.summary().count("nothing says whose it is") == 2
+@pytest.mark.parametrize("given", ["the file", "its folder", "its folder, emptied"])
+def test_with_no_id_only_the_same_path_replaces_a_file(office, given):
+    folder = office.root / "from students"
+    for name, notebook in {"hw.ipynb": office.solved(), "hw (1).ipynb": office.untouched()}.items():
+        path = notebook.save(folder / name)
+        office.grade(source=path if given == "the file" else folder)
+        if "emptied" in given:
+            path.unlink()
+    assert sorted(office.table("file", "score")) == [("hw (1).ipynb", "0"), ("hw.ipynb", "8")]
+    office.grade(source=office.solved(p1_answer="").save(folder / "hw.ipynb"))
+    assert sorted(office.table("file", "score")) == [("hw (1).ipynb", "0"), ("hw.ipynb", "5")]
+    assert "replaces a file of the same path" in office.summary()
+
+
+def test_the_same_name_in_another_place_waits_for_the_instructor(office):
+    first = office.zip("first.zip", {"a.ipynb": office.untouched()})
+    sources = [first, office.zip("late.zip", {"a.ipynb": office.solved()})]
+    office.grade(source=sources)
+    assert office.table("status", "needs_manual_grade") == [("duplicate", "True")] * 2
+    with pytest.raises(ValueError, match="could be several files"):
+        office.grade("--assign", "a.ipynb", "a", source=sources)
+    advice = shlex.split(re.search("add (--assign .*?);", office.summary())[1])
+    for _ in range(2):
+        office.grade(*advice, source=sources)
+        assert office.table("student", "status", "score") == [("a", "graded", "8")]
+
+
+def test_one_path_may_bring_one_student_after_another(office):
+    for student, notebook in (("12", office.solved()), ("13", office.untouched())):
+        path = notebook.save(office.root / "Downloads" / "hw.ipynb")
+        office.grade("--assign", "hw.ipynb", student, source=path)
+    assert office.table("lms_id", "score") == [("12", "8"), ("13", "0")]
+
+
+def blank_beside(name):
+    return f"left blank, but may be in {name} (p3_why); also handed in {name}"
+
+
+def test_a_proof_that_is_emailed_later_takes_back_the_zero(office):
+    office.solved().save(office.inbox / "kodi_12_900_hw.ipynb")
+    assert office.grade()["kodi_12_900_hw.ipynb"]["p3"] == "0"
+    (office.inbox / "3d proof.pdf").write_bytes(PDF)
+    office.grade("--assign", "3d proof.pdf", "12")
+    assert office.table("p3", "note") == [("", blank_beside("3d proof.pdf"))]
+    office.type_mark("kodi-12", 2)
+    office.grade()
+    assert office.table("score", "needs_manual_grade") == [("10", "False")]
 
 
 def test_attachments_go_in_the_note_of_one_row(office):
     inner = office.zip("inner.zip", {"work/hw.ipynb": office.solved(), "work/a.csv": "1"})
     files = {
-        "annle_501_9000_a.pdf": PDF,
+        "annle_501_9000_3d proof.pdf": PDF,
         "annle_501_9001_hw.ipynb": office.solved(),
         "foxbo_504_9004_hw.ipynb": office.solved(),
         "foxbo_504_link.html": "<a>",
@@ -44,9 +89,9 @@ def test_attachments_go_in_the_note_of_one_row(office):
     }
     office.grade(source=office.zip("canvas.zip", files))
     assert office.table("score", "needs_manual_grade", "note", "feedback") == [
-        ("8", "False", "also handed in annle_501_9000_a.pdf", "feedback/annle-501.html"),
-        ("8", "False", "also handed in foxbo_504_link.html", "feedback/foxbo-504.html"),
-        ("8", "False", "", "feedback/kodi-502.html"),
+        ("8", "True", blank_beside("annle_501_9000_3d proof.pdf"), "feedback/annle-501.html"),
+        ("8", "True", blank_beside("foxbo_504_link.html"), "feedback/foxbo-504.html"),
+        ("8", "True", blank_beside("kodi_502_9002_work.zip"), "feedback/kodi-502.html"),
         ("", "True", "the file is a PDF, not a notebook", "feedback/yuma-505.html"),
     ]
 
@@ -56,7 +101,7 @@ def test_online_text_and_a_change_of_name_make_no_second_row(office):
     office.grade(source=office.zip("first.zip", text))
     office.grade(source=office.zip("next.zip", {MOODLE.replace("Ko", "Ko-Li"): office.solved()}))
     assert office.table("student", "score", "note") == [
-        ("Di Ko-Li", "8", f"also handed in {next(iter(text))}")
+        ("Di Ko-Li", "8", blank_beside(next(iter(text))))
     ]
 
 
@@ -87,11 +132,10 @@ def test_an_emailed_file_is_flagged_until_it_is_assigned(office, name, emailed):
 def test_a_namesake_may_be_someone_else(office):
     download = office.zip("all.zip", {MOODLE: office.untouched()})
     sources = [download, office.solved().save(office.root / "Di Ko.ipynb")]
-    for file, student, words in (("x.ipynb", "12", "by nobody"), ("hw.ipynb/", "12", "by nobody")):
-        with pytest.raises(ValueError, match=words):
-            office.grade("--assign", file, student, source=sources)
-    office.grade("--assign", "Di Ko.ipynb", "Di Ko, evening", source=sources)
-    office.grade(source=sources)
+    with pytest.raises(ValueError, match="by nobody"):
+        office.grade("--assign", "x.ipynb", "12", source=sources)
+    for options in [["--new-student", "Di Ko.ipynb", "Di Ko, evening"]] * 2 + [[]]:
+        office.grade(*options, source=sources)
     assert office.table("student", "status", "score") == [
         ("Di Ko", "graded", "0"),
         ("Di Ko, evening", "graded", "8"),
@@ -108,7 +152,6 @@ def test_a_namesake_may_be_someone_else(office):
             [-1],
         ),
         (MOODLE, MOODLE, [1, -1]),
-        ("a.ipynb", "a.ipynb", [1, -1]),
     ],
 )
 def test_a_late_notebook_replaces_the_first_in_one_command(office, first, late, orders):
@@ -135,15 +178,16 @@ def test_blackboards_last_attempt_counts_and_its_receipt_gives_the_username(offi
 
 
 def test_two_notebooks_in_one_hand_in_wait_for_a_choice(office):
-    office.untouched().save(office.inbox / "a.ipynb")
-    second = office.solved().save(office.inbox / "a (1).ipynb")
+    office.untouched().save(office.inbox / "a" / "hw.ipynb")
+    second = office.solved().save(office.inbox / "a" / "hw (1).ipynb")
+    office.solved().save(office.inbox / "b" / "hw.ipynb")
     office.grade()
-    assert office.table("status", "score", "needs_manual_grade") == [("duplicate", "8", "True")]
+    assert office.table("status", "score", "needs_manual_grade")[0] == ("duplicate", "8", "True")
     second.unlink()
     office.grade()
-    assert office.table("status", "score", "note") == [("graded", "0", "replaces a (1).ipynb")]
-    office.grade("--assign", "a (1).ipynb", "a")
-    assert office.table("status", "score") == [("graded", "8")]
+    assert office.table("status", "score", "note")[0] == ("graded", "0", "replaces a/hw (1).ipynb")
+    office.grade("--assign", "hw (1).ipynb", "a")
+    assert office.table("status", "score") == [("graded", "8")] * 2
 
 
 @pytest.mark.parametrize("name", ["a_1_10_hw.ipynb", "a_1_11_hw2.ipynb"])
@@ -157,3 +201,59 @@ def test_the_wrong_homework_leaves_the_score_standing(office, name):
     assert (row["score"], row["needs_manual_grade"]) == ("9", "False")
     assert f"{name} was not graded (wrong homework" in office.summary()
     assert "could not be marked: wrong homework" in office.page(row)
+
+
+def test_a_name_that_matches_nobody_is_refused_with_the_likely_one(office):
+    office.untouched().save(office.inbox / "diazcarla_103_900_hw.ipynb")
+    sources = [office.inbox, office.solved().save(office.root / "carla.ipynb")]
+    with pytest.raises(ValueError, match=r"did you mean diazcarla \(103\)\? .*--new-student"):
+        office.grade("--assign", "carla.ipynb", "Carla Diaz", source=sources)
+    office.grade("--assign", "carla.ipynb", "103", source=sources)
+    assert office.table("lms_id", "score") == [("103", "8")]
+
+
+@pytest.mark.parametrize("has_own_file", [True, False])
+def test_correcting_an_assignment_restores_both_students(office, has_own_file):
+    def everything():
+        pages = {path.name: path.read_bytes() for path in (office.out / "feedback").iterdir()}
+        return office.rows(), pages, sorted(office.out.glob("autograded/*/*/*.ipynb"))
+
+    office.solved(p3_why="Signs.").save(office.inbox / "leann_7006_900_hw.ipynb")
+    if has_own_file:
+        office.untouched().save(office.inbox / "ruizjose_7001_901_hw.ipynb")
+    sources = [
+        office.inbox,
+        office.solved(p3_why="Signs.", p1_answer="").save(office.root / "jose.ipynb"),
+    ]
+    office.grade(source=sources)
+    office.type_mark("leann-7006", 1.5, comment="For Ann.")
+    ann = office.grade(source=sources)["leann_7006_900_hw.ipynb"]
+    assert (
+        office.grade("--assign", "jose.ipynb", "7006", source=sources)["jose.ipynb"]["score"]
+        == "6.5"
+    )
+    rows = office.grade("--assign", "jose.ipynb", "7001", source=sources)
+    jose = rows["jose.ipynb"]
+    assert (
+        len(rows) == 2 and rows["leann_7006_900_hw.ipynb"] == ann and "For Ann." in office.page(ann)
+    )
+    assert (jose["student"], jose["score"]) == ("ruizjose" if has_own_file else "jose", "5")
+    assert "Ann" not in office.page(jose) and "leann" not in str(jose) + office.page(jose)
+
+    before = everything()
+    office.grade("--assign", "leann_7006_900_hw.ipynb", "7001", source=sources)
+    office.grade("--assign", "leann_7006_900_hw.ipynb", "7006", source=sources)
+    assert everything() == before
+
+
+def test_late_work_is_listed_as_far_as_the_download_says(office):
+    names = ["a_1_10_hw.ipynb", "b_LATE_2_11_hw.ipynb"]
+    office.grade(source=office.zip("canvas.zip", dict.fromkeys(names, office.solved())))
+    assert office.table("late") == [("",), ("yes",)] and "csv):\n  b (2)\n" in office.summary()
+    office.out = office.root / "blackboard"
+    names = ["T_c_attempt_2026-10-01-23-59-30_h.ipynb", "T_d_attempt_2026-10-03-01-59-59_h.ipynb"]
+    download = office.zip("blackboard.zip", dict.fromkeys(names, office.solved()))
+    for options in (["--due", "2026-10-01 23:59"], []):
+        office.grade(*options, source=download)
+        assert office.table("late") == [("",), ("2026-10-03 01:59:59, 1 day, 2:00:00 late",)]
+    assert office.table("needs_manual_grade") == [("False",)] * 2

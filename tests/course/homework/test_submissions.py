@@ -36,7 +36,7 @@ LAYOUTS = {
     "student numbers": {"hw_001234.ipynb": ("hw_001234", ""), "hw_7.ipynb": ("hw_7", "")},
     "plain": {
         "student_a.ipynb": ("student_a", ""),
-        "student_a (2).ipynb": ("student_a", ""),
+        "student_a (2).ipynb": ("student_a (2)", ""),
         "Student, B. Jr.pdf": ("Student, B. Jr", ""),
     },
     "folders": {"student_a/hw.ipynb": ("student_a", ""), "student_b/a/b.ipynb": ("student_b", "")},

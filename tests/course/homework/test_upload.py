@@ -75,12 +75,14 @@ def test_canvas_gets_its_own_sheet_back_and_feedback_that_opens(office):
     }
     expected = parsed(canvas())
     expected[3][6], expected[4][6], expected[8][6] = "8", "3", "0"
-    assert parsed(upload(office, canvas(), files).decode()) == expected
+    office.grade(source=office.zip("download.zip", files))
+    office.type_mark("kodi-502", 0)
+    assert parsed(upload(office, canvas(), files, "--replace-scores").decode()) == expected
     assert listed(office, "No submission") == ["  Fox, Bo (504)"]
     assert listed(office, "No student") == ["  foxbo (777), foxbo_777_9007_hw.ipynb"]
     assert listed(office, "Unfinished") == ["  nunezzoe (503)"]
-    assert listed(office, "Excused") == ["  Le, Ann (505)"]
-    assert listed(office, "The sheet had") == ["  Ma, Yu (506): 3.00 becomes 0"]
+    assert listed(office, "Set by someone") == ["  Le, Ann (505) has EX, and would get 8"]
+    assert listed(office, "The sheet had") == ["  Ma, Yu (506): 3 becomes 0"]
     assert "maximum" not in office.summary()
 
     # Canvas reads the first two numbers, and gives the file the name of that attachment.
@@ -90,6 +92,7 @@ def test_canvas_gets_its_own_sheet_back_and_feedback_that_opens(office):
     }
     assert list(sent) == [("501", "9001"), ("502", "9002"), ("506", "9006")]
     nbformat.validate(notebook := json.loads(sent["501", "9001"]))
+    assert notebook["metadata"]["kernelspec"]["name"] == "python3"
     assert "8 of 10 points" in "".join(notebook["cells"][0]["source"])
     assert not re.search(b"SECRET|8642|grade_id", sent["501", "9001"])
     page = zipfile.ZipFile(io.BytesIO(sent["502", "9002"])).read("hw-feedback.html")
@@ -98,8 +101,7 @@ def test_canvas_gets_its_own_sheet_back_and_feedback_that_opens(office):
 
 def test_an_emailed_file_reaches_the_sheet_by_id_and_never_by_name(office):
     files = {"Fox, Bo.ipynb": office.solved(), "anon_501_9000_hw.ipynb": office.solved()}
-    assert upload(office, canvas(most="20.00"), files).decode() == canvas(most="20.00")
-    assert "the sheet's maximum is 20, and the homework's is 10" in office.summary()
+    assert upload(office, canvas(), files).decode() == canvas()
     filled = upload(office, canvas(), files, "--assign", "Fox, Bo.ipynb", "504")
     assert parsed(filled.decode())[6][6] == "8"
     assert listed(office, "Send their pages") == ["  Fox, Bo (504)"]
@@ -135,9 +137,8 @@ def test_blackboards_sheet_goes_back_in_its_own_encoding(office):
     sheet = "Last Name\tUsername\tStudent ID\tHW [Total Pts: 12 Score] |77\r\nKö\tDK1\t007\t{}\r\n"
     files = {"HW_dk1_attempt_2026-10-03-14-05-59_hw.ipynb": office.solved()}
     export = sheet.format("Needs Grading").encode("utf-16")
-    filled = upload(office, export, files, "--id-column", "username")
-    assert filled == sheet.format(8).encode("utf-16")
-    assert "maximum is 12" in office.summary()
+    filled = upload(office, export, files, "--id-column", "username", "--scale")
+    assert filled == sheet.format(9.6).encode("utf-16")
     assert not (office.out / "upload" / "feedback.zip").exists()
 
 
@@ -180,3 +181,94 @@ def test_an_unclear_sheet_is_refused_before_any_grading(office, sheet, options, 
     with pytest.raises(ValueError, match=words):
         upload(office, sheet, {"a.ipynb": office.solved()}, *options)
     assert not office.out.exists()
+
+
+@pytest.mark.parametrize("other", ["HW 1 late days", "HW 1: late days"])
+def test_a_column_is_chosen_only_when_it_is_certain(tmp_path, other):
+    text = canvas("Problem Set 1").replace("Homework 10", other)
+    (tmp_path / "a.csv").write_text(text, encoding="utf-8")
+    with pytest.raises(ValueError, match="give --column.*Problem Set 1"):
+        read_sheet(tmp_path / "a.csv", "hw1", None, None)
+
+
+def test_what_someone_else_has_typed_is_left_alone_and_listed(office):
+    def column(*entries, options=()):
+        sheet = "No,HW\n" + "".join(f"{n}.0,{entry}\n" for n, entry in enumerate(entries, 1))
+        filled = upload(office, sheet, files, "--id-column=No", *options)
+        return [row[1] for row in parsed(filled.decode())[1:]]
+
+    files = {f"{n}.ipynb": office.solved() for n in range(1, 7)}
+    typed = ["ex", "Excused", "85%", "N/A"]
+    assert column("", "", *typed) == ["8", "8", *typed]
+    assert len(listed(office, "Set by someone")) == 4
+    office.type_mark("1", 2)
+    office.type_mark("2", 2)
+    assert column("8.00", "7", *typed) == ["10", "7", *typed]
+    assert listed(office, "Set by someone")[0] == "  2.0 has 7, and would get 10"
+    assert column("10", "7", *typed, options=["--replace-scores"]) == ["10", "10", *typed]
+    assert column("8", "10", *typed, options=["--replace-scores", "3"])[:4] == [
+        "8",
+        "10",
+        "8",
+        "Excused",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("sheet", "place", "scaled"),
+    [
+        (canvas(most="25.00").replace(",501,", ",11.0,"), (3, 6), "20"),
+        (
+            MOODLE.replace("Maximum Grade", "Scale").replace("10.00", '"Poor\nFair\nGood\nFine"'),
+            (1, 4),
+            "Good",
+        ),
+    ],
+    ids=["another maximum", "a scale"],
+)
+def test_scores_are_scaled_on_request_and_otherwise_not_written(office, sheet, place, scaled):
+    name = (
+        "kodi_11_900_hw.ipynb" if "Section" in sheet else "Di Ko_11_assignsubmission_file/a.ipynb"
+    )
+    for options, expected in (([], ""), (["--scale"], scaled)):
+        rows = parsed(upload(office, sheet, {name: office.solved()}, *options).decode())
+        assert rows[place[0]][place[1]] == expected
+        assert ("no score is written" in office.summary()) == (not options)
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        b"student,points,reason\n501,-25%,Two days late, sorry\n\nkodi,+0.5,<b>Typo</b>\n",
+        "Student;Points;Reason\r\n501;–2;Two days late, sorry\r\n501.0;0,5;<b>Typo</b>\r\n".encode(
+            "cp1252"
+        ),
+    ],
+)
+def test_an_adjustment_reaches_the_score_the_upload_and_the_feedback(office, sheet):
+    files = {"kodi_LATE_501_9001_hw.ipynb": office.solved()}
+    upload(office, canvas(), files)
+    (office.out / "adjustments.csv").write_bytes(sheet)
+    assert parsed(upload(office, canvas(), files).decode())[3][6] == "6.5"
+    (row,) = office.rows().values()
+    assert (row["score"], row["p2"]) == ("6.5", "5")
+    for text in ("6.5 of 10", "-2 points: Two days late, sorry", "+0.5 points: &lt;b&gt;"):
+        assert text in office.page(row)
+    assert (office.out / "adjustments.csv").read_bytes() == sheet
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("Di Ko,-1,Late", r"row 2: nobody is called Di Ko; did you mean kodi \(501\)"),
+        ("501,-1,", "give a reason"),
+        ("501,-1,5,Late", "with a point"),
+        ("501,lots,Late", "not a number"),
+    ],
+)
+def test_a_doubtful_adjustment_is_refused(office, line, words):
+    office.solved().save(office.inbox / "kodi_501_9001_hw.ipynb")
+    office.out.mkdir()
+    (office.out / "adjustments.csv").write_text(f"student,points,reason\n{line}\n")
+    with pytest.raises(ValueError, match=words):
+        office.grade()

@@ -1,18 +1,23 @@
-"""A grading folder that version 0.1.0 wrote, with typed marks, attachments and a late file."""
+"""Grading folders that earlier releases wrote, with typed marks, attachments and late files."""
 
 import zipfile
 from pathlib import Path
 from unittest import mock
 
 import pytest
+from traitlets.config import PyFileConfigLoader
 
-from eslcourse.homework import grade
 from eslcourse.homework.marks import folder
+from eslcourse.homework.run.scoring import Runner
 
 
 @pytest.fixture
 def old(office):
-    with zipfile.ZipFile(Path(__file__).parent / "fixtures" / "format_1.zip") as archive:
+    return unpacked(office, "format_1.zip")
+
+
+def unpacked(office, name):
+    with zipfile.ZipFile(Path(__file__).parent / "fixtures" / name) as archive:
         archive.extractall(office.root)
     return office
 
@@ -32,7 +37,7 @@ def table(old):
 
 def test_marks_are_kept_in_one_row_for_each_student_and_nobody_is_run_again(old):
     assert ("foxbo_504_link", "") in old.table("student", "score")
-    with mock.patch.object(grade, "score", side_effect=AssertionError):
+    with mock.patch.object(Runner, "score", side_effect=AssertionError):
         rows = old.grade()
     assert table(old) == EXPECTED
     page = old.page(rows["annle_501_9001_hw.ipynb"])
@@ -57,3 +62,20 @@ def test_an_interrupted_migration_and_an_edited_master_lose_nothing(old):
     old.hand_out(old.master().set(**edits))
     old.grade()
     assert table(old) == EXPECTED
+
+
+def test_format_2_keeps_its_marks_its_assigned_file_and_its_formgrader(office):
+    old = unpacked(office, "format_2.zip")
+    before, sources = (
+        old.table("student", "file", "score", "feedback"),
+        [old.inbox, old.root / "mail"],
+    )
+    with mock.patch.object(Runner, "score", side_effect=AssertionError):
+        rows = old.grade(source=sources)
+    assert old.table("student", "file", "score", "feedback") == before
+    assert [row[2] for row in before] == ["9.5", "6", "10"]
+    assert "<strong>Good</strong>" in old.page(rows["annle_501_9001_hw.ipynb"])
+    assert PyFileConfigLoader(str(old.out / "nbgrader_config.py")).load_config().Exchange.root
+    assert "GradeUI" in (old.out / "autograded/hal/hw/hw.ipynb").read_text(encoding="utf-8")
+    rows = old.grade("--assign", "kodi_502_9002_hw.ipynb", "502", source=sources)
+    assert rows["kodi_502_9002_hw.ipynb"]["score"] == "3.5"

@@ -1,0 +1,54 @@
+"""The instructor's sheet of penalties and bonuses."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+
+from ...files import write_whole
+from ..intake.students import find_student
+from .folder import GradingFolder
+from .tables import Table, read_table
+
+_HEADER = ["student", "points", "reason"]
+
+
+@dataclass(frozen=True)
+class Adjustment:
+    amount: float
+    is_percentage: bool
+    reason: str
+
+    def points_for(self, earned: float) -> float:
+        return round(earned * self.amount / 100, 2) if self.is_percentage else self.amount
+
+
+def read_adjustments(folder: GradingFolder) -> dict[str, list[Adjustment]]:
+    """The adjustments by the student's key. If there is no sheet, an empty one is written."""
+    path = folder.root / "adjustments.csv"
+    if not path.exists():
+        write_whole(path, Table([_HEADER]).to_bytes())
+    header, *rows = ([cell.strip() for cell in row] for row in read_table(path).rows)
+    if [name.casefold() for name in header[:3]] != _HEADER:
+        raise ValueError(f"{path} must start with the columns {', '.join(_HEADER)}")
+    adjustments = defaultdict(list)
+    for number, row in enumerate(rows, start=2):
+        if not any(row):
+            continue
+        who, points, reason = (row + ["", ""])[:3]
+        if len(row) > len(header):  # typed in a text editor, with a comma in the reason
+            reason = ", ".join(filter(None, row[2:]))
+        try:
+            student = find_student(folder.present, re.sub(r"^(\d+)\.0+$", r"\1", who))
+            adjustments[student.key].append(_adjustment(points, reason))
+        except ValueError as error:
+            raise ValueError(f"{path}, row {number}: {error}") from None
+    return adjustments
+
+
+def _adjustment(points: str, reason: str) -> Adjustment:
+    plain = re.sub("[−–]", "-", points).replace(",", ".").replace(" ", "")
+    if not re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)%?", plain):
+        raise ValueError(f"{points!r} is not a number of points, such as -5, 2 or -10%")
+    if not reason or reason.partition(",")[0].rstrip("%").isdecimal():
+        raise ValueError("give a reason in words, and write a decimal number with a point")
+    return Adjustment(float(plain.rstrip("%")), plain.endswith("%"), reason)

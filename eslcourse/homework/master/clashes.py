@@ -1,0 +1,74 @@
+"""What may go wrong when problems from several masters are put together."""
+
+import ast
+import re
+from collections.abc import Iterator
+from itertools import combinations, permutations
+from pathlib import Path
+
+from nbformat import NotebookNode
+
+from ...code import bound_by, statements, used_by
+from .problem_set import split_cell
+from .problems import Problem
+
+REFERENCE = re.compile(r"\b([Pp]roblem[ -])(\d+)\b")
+
+Tops = dict[Path, list[NotebookNode]]  # the cells above each master's first problem
+
+
+def _called(problem: Problem) -> str:
+    return f"problem {problem.number} of {problem.master.path.name}"
+
+
+def references_left_behind(problems: list[Problem]) -> Iterator[str]:
+    for problem in problems:
+        taken = {other.number for other in problems if other.master is problem.master}
+        text = "\n".join(cell.source for cell in problem.cells if cell.cell_type == "markdown")
+        for number in sorted({int(found[1]) for found in REFERENCE.findall(text)} - taken):
+            yield f"{_called(problem)} speaks of a problem {number} that you have not taken"
+
+
+def disturbances(tops: Tops, problems: list[Problem]) -> Iterator[str]:
+    """Where one problem would change a name that another relies on, or leave it undefined."""
+    for a, b in combinations(tops, 2):
+        lines_a, lines_b = _statements_by_name(tops[a]), _statements_by_name(tops[b])
+        for name in sorted(lines_a.keys() & lines_b.keys()):
+            if lines_a[name] != lines_b[name]:
+                yield f"the set-ups of {a.name} and {b.name} give `{name}` different meanings"
+    for other, problem in permutations(problems, 2):
+        from_top = _needs(problem) & _bound(tops[problem.master.path])
+        for name in sorted(_statements_by_name(other.cells).keys() & from_top):
+            ours = _statements_by_name(tops[problem.master.path]).get(name)
+            if _statements_by_name(other.cells)[name] != ours:
+                yield f"{_called(other)} changes `{name}`, which {_called(problem)} uses"
+    for place, problem in enumerate(problems):
+        earlier = [cell for p in problems[:place] if p.master is problem.master for cell in p.cells]
+        at_home = _bound(problem.master.solved.cells) - _bound(tops[problem.master.path] + earlier)
+        for name in sorted(_needs(problem) & at_home):
+            yield f"{_called(problem)} needs `{name}` from a problem that does not come before it"
+
+
+def _bound(cells: list[NotebookNode]) -> set[str]:
+    return {name for cell in cells if cell.cell_type == "code" for name in bound_by(cell.source)}
+
+
+def _needs(problem: Problem) -> set[str]:
+    """The names that the problem uses without having defined them."""
+    needs = set()
+    for place, cell in enumerate(problem.cells):
+        if cell.cell_type == "code":
+            needs |= used_by(cell.source) - _bound(problem.cells[: place + 1])
+    return needs
+
+
+def _statements_by_name(cells: list[NotebookNode]) -> dict[str, str]:
+    """What each name is bound to, by the code that runs in the student's namespace."""
+    meanings = {}
+    for cell in (cell for cell in cells if cell.cell_type == "code"):
+        for node in statements(split_cell(cell)[0]):
+            text = ast.unparse(node)
+            for name in bound_by(text):
+                is_from = isinstance(node, ast.ImportFrom)
+                meanings[name] = text.partition(" import ")[0] if is_from else text
+    return meanings

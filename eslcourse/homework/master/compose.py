@@ -1,0 +1,173 @@
+"""Write one master from the problems of others."""
+
+import copy
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from urllib.parse import quote, unquote
+
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from nbgrader.utils import is_solution
+
+from ...files import file_digest, write_whole
+from ...material import files_for
+from ..notebooks import notebook_bytes
+from .clashes import REFERENCE, Tops, disturbances, references_left_behind
+from .problem_set import Master, grade_id, read_master
+from .problems import Problem, split_problems
+from .student_copy import LINK, relinked
+
+_ABOUT_THE_WHOLE_SET = re.compile(r"\d points|\bhours?\b|\bminutes\b|\b[Pp]roblems? \d")
+_SAME_ANYWHERE = re.compile(r"import .*|from \S+ import [^(\\]*|[\w.]+\(\)")
+
+
+def compose(choices: Sequence[tuple[Path, list[int]]], out: Path, title: str | None) -> list[str]:
+    """Write the master `out` from these problems of each master, or all. Return what was done."""
+    if out.suffix != ".ipynb":
+        raise ValueError(f"--out names the new master, so it must end in .ipynb, unlike {out}")
+    if out.exists():
+        raise ValueError(f"{out} exists; choose another name for --out")
+    tops, problems = _choose(choices)
+    warnings = [*disturbances(tops, problems), *references_left_behind(problems)]
+    files: dict[Path, Path] = {}
+    links: dict[str, str] = {}
+    for master in {problem.master.path: problem.master for problem in problems}.values():
+        own = [cell for each in problems if each.master is master for cell in each.cells]
+        cells = tops[master.path] + own
+        for name in _files(master, cells):
+            origin = master.path.parent / name
+            rival = files.setdefault(
+                name, out.parent / name if (out.parent / name).exists() else origin
+            )
+            if file_digest(rival) != file_digest(origin):
+                raise ValueError(
+                    f"{origin} and {rival} differ, and would both be {out.parent / name}"
+                )
+        links |= _mend_links(master, cells, out.parent)
+
+    facts = _points_and_time(problems)
+    cells = [_introduction(title or out.stem, facts, tops), *_set_up(tops)]
+    for number, problem in enumerate(problems, start=1):
+        cells += _renumbered(problem, number, problems)
+    metadata = NotebookNode(problems[0].master.solved.metadata, eslhelpers={"links": links})
+    copied = [name for name in files if not (out.parent / name).exists()]
+    for name in copied:
+        write_whole(out.parent / name, files[name].read_bytes())
+    write_whole(out, notebook_bytes(NotebookNode(new_notebook(metadata=metadata), cells=cells)))
+    done = [f"Wrote {out}: {facts}", *(f"Copied {out.parent / name}" for name in copied)]
+    return [f"Warning: {warning}." for warning in warnings] + done
+
+
+def _choose(choices: Sequence[tuple[Path, list[int]]]) -> tuple[Tops, list[Problem]]:
+    tops, offered, chosen = {}, {}, list[Problem]()
+    for path, numbers in ((path.resolve(), numbers) for path, numbers in choices):
+        if path not in tops:
+            tops[path], problems = split_problems(master := read_master(path))
+            offered[path] = {problem.number: problem for problem in problems}
+            if not problems or any(master.points.get(grade_id(cell)) for cell in tops[path]):
+                raise ValueError(
+                    f"{path}: each problem needs a heading like `## Problem 1. Title (10 points)`"
+                )
+        for number in numbers or offered[path]:
+            if number not in offered[path]:
+                has = ", ".join(map(str, offered[path]))
+                raise ValueError(f"{path} has no problem {number}; it has {has}")
+            if any(offered[path][number] is problem for problem in chosen):
+                raise ValueError(f"problem {number} of {path} is chosen twice")
+            chosen.append(offered[path][number])
+    return tops, chosen
+
+
+def _files(master: Master, cells: list[NotebookNode]) -> list[Path]:
+    named = files_for(NotebookNode(cells=cells), Path(master.path.name), master.path.parent)
+    return [name for name in named if name in master.files]
+
+
+def _mend_links(master: Master, cells: list[NotebookNode], folder: Path) -> dict[str, str]:
+    """Point links at the lessons from `folder`. Return the addresses that students' copies keep."""
+    for_students = master.solved.metadata.get("eslhelpers", {}).get("links", {})
+    moved = {}
+    for cell in (cell for cell in cells if cell.cell_type == "markdown"):
+        for old in LINK.findall(cell.source):
+            target = master.path.parent / unquote(old)
+            if os.path.isfile(target) and Path(unquote(old)) not in master.files:
+                moved[old] = quote(Path(os.path.relpath(target, folder)).as_posix())
+        cell.source = relinked(cell.source, moved)
+    return {new: for_students.get(old, old) for old, new in moved.items()}
+
+
+def _points_and_time(problems: list[Problem]) -> str:
+    points = f"{sum(problem.points for problem in problems):g} points"
+    minutes = [each.cells[0].metadata.get("eslhelpers", {}).get("minutes") for each in problems]
+    if None in minutes:
+        return f"{points}."
+    hours, rest = divmod(round(sum(minutes)), 60)
+    time = [f"{hours} hour{'s' * (hours > 1)}"] * (hours > 0) + [f"{rest} minutes"] * (rest > 0)
+    return f"{points}, about {' '.join(time)} (an estimate)."
+
+
+def _introduction(title: str, facts: str, tops: Tops) -> NotebookNode:
+    """Each sentence of the masters' introductions once, without those that no longer hold."""
+    paragraphs: dict[int, list[str]] = {}
+    said, pictures = set(), dict[str, NotebookNode]()
+    for top in tops.values():
+        cells = [cell for cell in top if cell.cell_type == "markdown" and not is_solution(cell)]
+        pictures |= {
+            name: one for cell in cells for name, one in cell.get("attachments", {}).items()
+        }
+        text = re.sub(r"\A\s*# .*", "", "\n\n".join(cell.source for cell in cells))
+        for place, paragraph in enumerate(re.split(r"\n\s*\n", text.strip())):
+            sentences = re.split(r"(?<=[a-z)]\.) (?=[A-Z])", paragraph)
+            new = [
+                one for one in sentences if one not in said and not _ABOUT_THE_WHOLE_SET.search(one)
+            ]
+            paragraphs.setdefault(place, []).append(" ".join(new))
+            said |= set(new)
+    kept = [text for versions in paragraphs.values() for text in versions if text]
+    source = "\n\n".join([f"# {title}", facts, *kept])
+    return new_markdown_cell(source, id="title", **{"attachments": pictures} if pictures else {})
+
+
+def _set_up(tops: Tops) -> list[NotebookNode]:
+    """The masters' set-up as one cell. An answer there, such as the student's name, stays apart."""
+    cells = [cell for top in tops.values() for cell in top]
+    code = {
+        cell.source: cell for cell in cells if cell.cell_type == "code" and not is_solution(cell)
+    }
+    apart = {
+        cell.source: cell for cell in cells if is_solution(cell) or cell.source.startswith("%%")
+    }
+    lines: list[str] = []
+    for source in (source for source in code if source not in apart):
+        new = source.splitlines()
+        lines += [line for line in new if line not in lines or not _SAME_ANYWHERE.fullmatch(line)]
+        lines.append("")
+    tag = {"grade_id": "setup", "locked": True, "grade": False, "solution": False, "task": False}
+    joined = re.sub(r"\n{4,}", "\n\n\n", "\n".join(lines)).strip()
+    setup = new_code_cell(joined, id="setup", metadata={"nbgrader": tag | {"schema_version": 3}})
+    others = [_with_ids(cell, f"top{n}", grade_id(cell)) for n, cell in enumerate(apart.values())]
+    return [*others, setup] if joined else others
+
+
+def _renumbered(problem: Problem, number: int, problems: list[Problem]) -> list[NotebookNode]:
+    numbers = {p.number: n for n, p in enumerate(problems, start=1) if p.master is problem.master}
+    cells = []
+    for place, cell in enumerate(problem.cells):
+        name = re.sub(rf"^p{problem.number}[_-]", "", grade_id(cell))
+        cell = _with_ids(cell, f"p{number}", name, place)
+        if cell.cell_type == "markdown":
+            cell.source = REFERENCE.sub(
+                lambda old: f"{old[1]}{numbers.get(int(old[2]), old[2])}", cell.source
+            )
+        cells.append(cell)
+    return cells
+
+
+def _with_ids(cell: NotebookNode, prefix: str, name: str, place: int = 0) -> NotebookNode:
+    cell = copy.deepcopy(cell)
+    cell.id = f"{prefix}-{place}"
+    if name:
+        cell.metadata.nbgrader.grade_id = f"{prefix}_{name}"
+    return cell
