@@ -16,11 +16,12 @@ def masters(course):
     """Both have problem 1 (double) and 2 (square), in a folder beside a lesson."""
     made = {}
     for name, setup in (("a", "import math\nONE = 1"), ("b", "import math\nimport os")):
-        intro = f"# Set {name}\n\n10 points, about 2 hours. Read [{name}](../{name}%201.ipynb). Be brief."
+        intro = f"# Set\n\n10 points, about 2 hours. Read [{name}](../{name}%201.ipynb). Be brief."
         made[name] = master = course.master().set(
             title=intro,
             setup=setup,
-            text1=f"## Problem 1. Doubling {name} (3 points)\n\n![](attachment:p.png) ![]({name}.png)",
+            text1=f"## Problem 1. Doubling {name} (3 points)\n\n"
+            f"![](attachment:p.png) ![]({name}.png)",
             text2=f"## Problem 2. Squaring {name} (7 points)\n\nThis is problem 2.",
         )
         master["p3_why"]["metadata"]["nbgrader"]["grade_id"] = "p2_why"

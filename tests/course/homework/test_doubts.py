@@ -102,7 +102,7 @@ def test_the_masters_module_is_not_run_in_place_of_the_students(course):
 @pytest.mark.slow
 def test_a_mark_depends_on_every_file_that_went_into_it(course):
     course.hand_out(course.master().set(p1_check="import hw_checks\nhw_checks.test(double)"))
-    module = "import pathlib\ndef test(f):\n    assert f(int(pathlib.Path('x.txt').read_text())) in (2, 4)"
+    module = "def test(f):\n    with open('x.txt') as x:\n        assert f(int(x.read())) in (2, 4)"
     (course.master_path.parent / "hw_checks.py").write_text(module)
     for name, x in (("a", "2"), ("b", "1")):
         (course.master_path.parent / "x.txt").write_text(x)
