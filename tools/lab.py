@@ -74,7 +74,7 @@ class Server:
     url: str
     token: str
     environment: dict[str, str]
-    app: str
+    app: str = "jupyterlab"
 
     def request(self, method: str, path: str) -> Any:
         request = urllib.request.Request(

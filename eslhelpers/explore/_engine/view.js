@@ -5,6 +5,7 @@ const AHEAD_MS = 25; // after a frame, so that showing it comes before drawing t
 const PATIENCE_MS = 1500; // before saying that the kernel is busy, and asking again
 const NARROW_PX = 600;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowDown: [0, -1], ArrowUp: [0, 1] };
+const OWN_KEYS = ["Home", "End", " "];
 
 function make(tag, properties = {}, ...children) {
   const node = Object.assign(document.createElement(tag), properties);
@@ -275,11 +276,17 @@ async function render({ model: stageModel, el }) {
   const stage = make("div", { className: "esl-stage" }, controls, pictures, readout, hideStill);
   const pointer = about.pointer && pointerPad(about.pointer, image, now, set);
   if (pointer) firstPanel.append(pointer.pad);
-  // JupyterLab would take these keys to move between cells, or to edit one.
+  // Jupyter would take these keys to move between cells, or to edit one. Notebook 7 sees a key
+  // before the control does, and passes over it only if the control is marked by then.
+  const isOurs = ({ key, shiftKey, ctrlKey, metaKey }) =>
+    key === "Enter" ? !(shiftKey || ctrlKey || metaKey) : key in ARROWS || OWN_KEYS.includes(key);
+  const claimKey = (event) => {
+    if (!stage.contains(event.target)) return;
+    event.target.toggleAttribute("data-lm-suppress-shortcuts", isOurs(event));
+  };
+  addEventListener("keydown", claimKey, true);
   stage.onkeydown = (event) => {
-    const ours = ARROWS[event.key] || ["Home", "End", " ", "Enter"].includes(event.key);
-    const runsCell = event.key === "Enter" && (event.shiftKey || event.ctrlKey || event.metaKey);
-    if (ours && !runsCell) event.stopPropagation();
+    if (isOurs(event)) event.stopPropagation();
   };
   el.append(stage);
 
@@ -362,6 +369,7 @@ async function render({ model: stageModel, el }) {
     clearTimeout(resting);
     resized.disconnect();
     removeEventListener("resize", fitToScreen);
+    removeEventListener("keydown", claimKey, true);
   };
 }
 
