@@ -65,7 +65,7 @@ class Kernel:
         self._manager.start_kernel(
             cwd=str(self._folder),
             env=self._environment(),
-            extra_arguments=["--HistoryManager.enabled=False"],
+            extra_arguments=["--HistoryManager.enabled=False", "--InteractiveShell.xmode=Plain"],
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
         )

@@ -8,7 +8,6 @@ from types import FunctionType
 from typing import Any
 from unittest import TestCase
 
-from IPython.core.displayhook import DisplayHook
 from IPython.core.inputtransformer2 import TransformerManager
 
 from ...code import bound_by, statements
@@ -62,8 +61,7 @@ class HiddenNamespace(dict[str, Any]):
         python, file = TransformerManager().transform_cell(source), "<hidden check>"
         linecache.cache[file] = len(python), None, python.splitlines(keepends=True), file
         tree, last = ast.parse(python), ast.Expression(ast.parse("None", mode="eval").body)
-        is_quiet = DisplayHook.semicolon_at_end_of_expression(python)
-        if tree.body and isinstance(tree.body[-1], ast.Expr) and not is_quiet:
+        if tree.body and isinstance(tree.body[-1], ast.Expr):
             last.body = tree.body[-1].value
             del tree.body[-1]
         try:

@@ -238,6 +238,12 @@ def office(course, monkeypatch):
 
 
 @pytest.fixture
+def no_trial(monkeypatch):
+    """Saves the kernels that try wrong answers on the master."""
+    monkeypatch.setattr("eslcourse.homework.grade.lenient_checks", lambda *_: [])
+
+
+@pytest.fixture
 def course(tmp_path):
     return Course(tmp_path)
 

@@ -1,8 +1,12 @@
 """Answers that are alike are shown to the instructor, and to nobody else."""
 
+import copy
 import re
 
+from eslcourse.homework.marks.copies import find_copies
+from eslcourse.homework.master.problem_set import grade_id
 from tests.course.homework.conftest import function
+from tests.problem_sets.masters import answers, each_master, master
 
 MODEL = """total, steps = 0, []
     for place in range(abs(int(x))):
@@ -26,8 +30,8 @@ def disguised(source):
 def test_copies_are_listed_whatever_their_names_comments_and_spacing(office):
     office.hand_out(office.master().set(p2_answer=function("square", MODEL)))
     public = f"def square(x):\n    {MODEL}"
-    answers = {"ann": public, "bo": disguised(public), "cy": OWN, "di": disguised(OWN)}
-    for name, answer in answers.items():
+    squares = {"ann": public, "bo": disguised(public), "cy": OWN, "di": disguised(OWN)}
+    for name, answer in squares.items():
         office.solved(p2_answer=answer).save(office.inbox / f"{name}.ipynb")
     for name in ("ed", "flo", "gus"):  # the same short formula
         office.solved().save(office.inbox / f"{name}.ipynb")
@@ -39,3 +43,21 @@ def test_copies_are_listed_whatever_their_names_comments_and_spacing(office):
     ]
     assert {(row["score"], row["needs_manual_grade"]) for row in rows.values()} == {("8", "False")}
     assert not any("alike" in office.page(row) + row["note"] for row in rows.values())
+
+
+def independent_notebooks(name):
+    """Notebook i has the i-th right answer of our own tests to each part, or else the stub."""
+    cases = answers(name)["CASES"]
+    for i in range(max(len(kinds.get("right", [])) for kinds in cases.values())):
+        cells = copy.deepcopy(master(name).released.cells)
+        for cell in cells:
+            cell.source = [*cases.get(grade_id(cell), {}).get("right", [])[i:], cell.source][0]
+        yield f"student {i}", cells
+
+
+@each_master
+def test_independent_right_answers_are_not_listed_and_the_public_ones_are(name):
+    notebooks = [*independent_notebooks(name), ("pasted", master(name).solved.cells)]
+    assert [line.partition(":")[0] for line in find_copies(master(name), notebooks)] == [
+        "pasted; the master"
+    ]

@@ -89,7 +89,7 @@ def test_a_name_that_only_the_model_answer_has_costs_nothing(office):
 
 
 @pytest.mark.slow
-def test_the_masters_module_is_not_run_in_place_of_the_students(course):
+def test_the_masters_module_is_not_run_in_place_of_the_students(course, no_trial):
     course.hand_out(course.master().set(p1_answer="from mine import double"))
     (course.master_path.parent / "mine.py").write_text(DOUBLE)
     with pytest.raises(ValueError, match="only the solutions import mine.py"):
@@ -100,7 +100,7 @@ def test_the_masters_module_is_not_run_in_place_of_the_students(course):
 
 
 @pytest.mark.slow
-def test_a_mark_depends_on_every_file_that_went_into_it(course):
+def test_a_mark_depends_on_every_file_that_went_into_it(course, no_trial):
     course.hand_out(course.master().set(p1_check="import hw_checks\nhw_checks.test(double)"))
     module = "def test(f):\n    with open('x.txt') as x:\n        assert f(int(x.read())) in (2, 4)"
     (course.master_path.parent / "hw_checks.py").write_text(module)

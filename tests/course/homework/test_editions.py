@@ -29,7 +29,7 @@ def test_a_notebook_of_the_first_edition_is_named_as_such(name):
 
 
 @pytest.mark.slow
-def test_a_class_that_sat_the_first_edition_is_graded_on_it(office):
+def test_a_class_that_sat_the_first_edition_is_graded_on_it(office, no_trial):
     office.master_path = office.root / "hw1.ipynb"
     office.master_path.write_bytes(first_edition("solutions/hw1.ipynb"))
     office.inbox.mkdir()

@@ -31,6 +31,7 @@ FAILING = [
     "helper.report(double(8) == 16)",
     "double(8) == 16",
     "double(8) == 16  # a comment",
+    "double(8) == 16;",
     "np.isclose(double(8), 16)",
     "double(np.arange(2000)) == 2 * np.arange(2000)",
     "double(pd.Series([0, 8])) == [0, 16]",
@@ -55,8 +56,7 @@ TOOTHLESS = [
     "print('yes' if double(8) == 16 else 'no')",
     "print(f'right: {np.isclose(double(8), 16)}')",
     "'yes' if double(8) == 16 else 'no'",
-    "double(8) == 16\ndouble(0) == 0",
-    "double(8) == 16;",
+    "double(8) == 16\nprint('done')",
     "for x in (1, 2):\n    np.allclose(double(x), 2 * x)",
     "assert (double(8) == 16, 'no')",
     WRONG + "AssertionError('no')",
@@ -136,7 +136,7 @@ def test_a_trial_tells_a_sound_check_from_one_that_only_prints(office, answer, t
     assert lenient_checks(master, Limits(100, 2)) == ["p2_check"]
 
 
-@pytest.mark.slow
+@pytest.mark.usefixtures("office")
 def test_the_student_is_told_why_and_the_instructor_what_is_missing(course):
     hidden = """from eslhelpers import checks
 checks.close(square(8642), 8642**2, 'your square', {'This is the size of x.\\nSquare it.': 8642})"""

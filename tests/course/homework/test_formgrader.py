@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from tools import lab
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("no_trial")]
 
 # Left as it is, the first would hide the rest of the page, and the second would stop it loading.
 AWKWARD = "Like signs, if $a<b$.\n\n$$\na^2\n$$\n\n<textarea> <!-- <script>window.ran = 1</script>"

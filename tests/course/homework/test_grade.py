@@ -12,6 +12,8 @@ import pytest
 from eslcourse.homework import grade
 from eslcourse.homework.marks import markbook
 
+pytestmark = pytest.mark.usefixtures("no_trial")
+
 
 def logging_runs(course, name, **sources):
     """A solved notebook that leaves its name in a log each time it is run."""
@@ -30,7 +32,7 @@ def runs(course):
     return sorted((course.root / "log").read_text().split())
 
 
-@pytest.mark.slow
+@pytest.mark.usefixtures("office")
 def test_late_and_changed_files_are_graded_and_marks_are_kept(course):
     for name, number in (("a", 1), ("b", 2), ("c", 3)):
         notebook = logging_runs(course, name, p3_why="Signs.", p2_answer="square = abs")

@@ -58,7 +58,7 @@ def test_a_students_names_neither_disturb_a_check_nor_are_disturbed(office):
 
 
 @pytest.mark.slow
-def test_leftover_magics_show_nothing_hidden(course):
+def test_leftover_magics_show_nothing_hidden(course, no_trial):
     leftovers = "%whos\n%history\n%tb\nprint(globals().get('secret'))"
     wrong = "def double(x):\n    return 2"
     rows = grade(course, {"a": RIGHT["star"], "b": lambda c: solved(c, "", leftovers, wrong)})

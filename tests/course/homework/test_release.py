@@ -1,11 +1,13 @@
 import json
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import nbformat
 import pytest
+from hatchling.builders.wheel import WheelBuilder
 
 from eslcourse.material import why_withheld
 
@@ -181,3 +183,16 @@ def test_the_manuals_master_releases(course):
     master.worth(p1_check=8).cells[:] = [master[name] for name in names]
     text = release(course, master)
     assert "def middle" in text and not re.search("sorted|even count|Model answer", text)
+
+
+def test_no_wheel_is_built_with_a_master_among_the_homework(course):
+    for name in ("pyproject.toml", "README.md", "tools/wheel_hook.py", "eslcourse/files.py"):
+        (course.root / name).parent.mkdir(exist_ok=True)
+        shutil.copy(Path(__file__).parents[3] / name, course.root / name)
+    path = course.root / "notebooks" / "homework" / "hw1.ipynb"
+    builder = WheelBuilder(str(course.root))
+    course.untouched().save(path)
+    assert list(builder.build(versions=["standard"]))
+    course.master().save(path)
+    with pytest.raises(ValueError, match="hw1.ipynb is not a blank student copy"):
+        list(builder.build(versions=["standard"]))

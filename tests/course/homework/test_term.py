@@ -3,43 +3,64 @@
 import contextlib
 import itertools
 import os
+from dataclasses import dataclass
 from unittest import mock
 
 import pytest
-from hypothesis import HealthCheck, seed, settings
+from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 
-from eslcourse.homework.marks import markbook as marks
+from eslcourse.homework.marks.markbook import MarkBook
 
 STUDENTS = {"501": "kodi", "502": "kodi", "503": "annle"}  # two share a name
 students = st.sampled_from(list(STUDENTS))
+SQUARES = {  # each with its marks
+    "def square(x):\n    return x * x": 5,
+    "def square(x):\n    return 0": 0,
+    "pow = None\ndef square(x):\n    return x * x": 5,  # the hidden check calls pow
+    "from math import trapz\ndef square(x):\n    return x * x": None,
+}
+P2_CHECK = "### BEGIN HIDDEN TESTS\nassert square(-3) == pow(3, 2)\n### END HIDDEN TESTS"
+
+
+@dataclass
+class Work:
+    square: str
+    answer: str
+    saw_question_4: bool
 
 
 class Term(RuleBasedStateMachine):
     def __init__(self, course):
         super().__init__()
         self.course, self.files, self.sources = course, itertools.count(9000), []
-        self.points, self.has_question_4, self.words = 2, False, ""
+        self.points, self.has_question_4, self.words, self.is_lenient = 2, False, "", False
         self.seen, self.work, self.typed, self.shown, self.stale = set(), {}, {}, {}, set()
-        self.interrupted = set()
+        self.interrupted, self.attached, self.strays, self.penalty = set(), set(), {}, {}
+        self.hand_out()
+
+    def hand_out(self):
+        master = self.course.master().worth(p3_why=self.points)
+        master.set(text3=f"Why?{self.words}", p2_check=P2_CHECK)
+        if self.is_lenient:
+            master.set(p1_check="print(double(4) == 8)")
+        self.course.hand_out(master.with_question_4() if self.has_question_4 else master)
 
     @initialize()
     def start(self):
-        self.hand_in("501", "notebook", True, "Signs.")
+        self.hand_in("501", "notebook", next(iter(SQUARES)), "Signs.")
         self.grade()
 
     @rule(
         student=students,
         kind=st.sampled_from(["notebook", "notebook", "zip", "pdf", "wrong homework"]),
-        right=st.booleans(),
-        answer=st.sampled_from(["Signs.", "Other words."]),
+        square=st.sampled_from(list(SQUARES)),
+        answer=st.sampled_from(["Signs.", "Other words.", ""]),
     )
-    def hand_in(self, student, kind, right, answer):
+    def hand_in(self, student, kind, square, answer):
         course, number = self.course, next(self.files)
-        notebook = course.solved(p3_why=answer)
-        if not right:
-            notebook.set(p2_answer="def square(x):\n    return 0")
+        notebook = course.solved(p2_answer=square, p3_why=answer)
         name, content = {
             "notebook": ("hw.ipynb", notebook),
             "zip": ("hw.zip", course.zip("own.zip", {"hw.ipynb": notebook}).read_bytes()),
@@ -49,8 +70,27 @@ class Term(RuleBasedStateMachine):
         files = {f"{STUDENTS[student]}_{student}_{number}_{name}": content}
         self.sources.append(course.zip(f"{number}.zip", files))
         self.seen.add(student)
+        if kind == "pdf":
+            self.attached.add(student)
         if kind in ("notebook", "zip"):
-            self.work[student] = 3 + 5 * right, answer, self.has_question_4
+            self.work[student] = Work(square, answer, self.has_question_4)
+
+    @rule(name=st.sampled_from(["hw.ipynb", "hw (1).ipynb"]), right=st.booleans())
+    def email(self, name, right):
+        notebook = self.course.solved() if right else self.course.solved(p2_answer="square = abs")
+        path = notebook.save(self.course.root / "from students" / name)
+        self.sources += [path] * (path not in self.sources)
+        self.strays[name] = "5" if right else "0"
+
+    @rule(student=students)
+    def assign_by_mistake_and_correct_it(self, student):
+        before = self.grade()
+        name = f"jose{(number := next(self.files))}.ipynb"
+        source = self.course.solved(p3_why="Mine.").save(self.course.root / name)
+        self.course.grade("--assign", name, student, source=source)
+        rows = self.course.grade("--new-student", name, f"Jose {number}", source=source)
+        assert rows.pop(name)["p3"] in ("", "0") and rows == before
+        self.strays[name] = "5"
 
     @rule(student=students, share=st.sampled_from([0, 0.5, 1]))
     def type_a_mark(self, student, share):
@@ -61,13 +101,25 @@ class Term(RuleBasedStateMachine):
             self.stale.discard(student)
             self.interrupted.discard(student)
 
-    @rule(points=st.sampled_from([0, 1, 2, 4]), reword=st.booleans(), add=st.booleans())
-    def edit(self, points, reword, add):
-        self.grade()  # so that the folder knows each copy that was handed out
+    @rule(student=students, points=st.sampled_from([0, 2]))
+    def penalise(self, student, points):
+        if student in self.seen:
+            self.penalty[student] = points
+            lines = [f"{who},-{points},Late" for who, points in self.penalty.items()]
+            sheet = "\n".join(["student,points,reason", *lines])
+            (self.course.out / "adjustments.csv").write_text(sheet)
+
+    @rule(
+        points=st.sampled_from([0, 1, 2, 4]),
+        reword=st.booleans(),
+        add=st.booleans(),
+        lenient=st.sampled_from([False, False, True]),
+    )
+    def edit(self, points, reword, add, lenient):
+        self.grade()
         self.points, self.words = points, self.words + " Be brief." * reword
-        self.has_question_4 |= add
-        master = self.course.master().worth(p3_why=points).set(text3=f"Why?{self.words}")
-        self.course.hand_out(master.with_question_4() if self.has_question_4 else master)
+        self.has_question_4, self.is_lenient = self.has_question_4 or add, lenient
+        self.hand_out()
 
     @rule(writes=st.integers(0, 12), data=st.data())
     def interrupt(self, writes, data):
@@ -84,40 +136,46 @@ class Term(RuleBasedStateMachine):
 
         with (
             mock.patch.object(os, "replace", mortal(os.replace)),
-            mock.patch.object(marks.MarkBook, "save", mortal(marks.MarkBook.save)),
+            mock.patch.object(MarkBook, "save", mortal(MarkBook.save)),
             contextlib.suppress(KeyboardInterrupt),
         ):
             self.course.grade("--jobs=1", source=list(data.draw(st.permutations(self.sources))))
         self.interrupted |= self.changed()  # the marker may or may not have been called back
 
     def changed(self):
-        return {s for s in self.typed if self.work[s][1] != self.shown[s]}
+        return {s for s in self.typed if self.work[s].answer != self.shown[s]}
 
     @rule()
     def grade(self):
-        self.course.grade(source=self.sources)
+        rows = self.course.grade(source=self.sources)
         self.stale |= self.changed()
-        self.shown = {student: work[1] for student, work in self.work.items()}
-        table = self.course.table("lms_id", "score", "max_score", "needs_manual_grade")
-        assert sorted(row[0] for row in table) == sorted(self.seen)
-        for student, score, most, waiting in table:
-            assert float(most) == 8 + self.points + 5 * self.has_question_4
-            if student not in self.work:
-                assert (score, waiting) == ("", "True")
-                continue
-            automatic, _, saw_question_4 = self.work[student]
-            typed = self.typed.get(student)
-            counts = typed is not None and typed <= self.points
-            assert float(score) == automatic + (typed if counts else 0) <= float(most)
-            unmarked = self.points > 0 and (not counts or student in self.stale)
-            if unmarked or self.has_question_4 > saw_question_4:
-                assert waiting == "True"
-            elif student not in self.interrupted:
-                assert waiting == "False"
+        self.shown = {student: work.answer for student, work in self.work.items()}
+        assert {name: row["p2"] for name, row in rows.items() if not row["lms_id"]} == self.strays
+        by_id = [row for row in rows.values() if row["lms_id"]]
+        assert sorted(row["lms_id"] for row in by_id) == sorted(self.seen)
+        for row in by_id:
+            assert float(row["max_score"]) == 8 + self.points + 5 * self.has_question_4
+            self.check(row["lms_id"], row["score"], row["needs_manual_grade"])
         with self.course.book() as book:
             for student, typed in self.typed.items():
                 key = f"{STUDENTS[student]}-{student}"
                 assert book.find_grade("p3_why", "hw", "hw", key).manual_score == typed
+        return rows
+
+    def check(self, student, score, waiting):
+        work, typed = self.work.get(student), self.typed.get(student)
+        if work is None or SQUARES[work.square] is None or self.is_lenient:
+            assert (score, waiting) == ("", "True")
+            return
+        counts = typed is not None and typed <= self.points
+        earned = 3 + SQUARES[work.square] + (typed if counts else 0)
+        assert float(score) == earned - self.penalty.get(student, 0)
+        is_surely_blank = typed is None and not work.answer and student not in self.attached
+        is_marked = (counts and student not in self.stale) or is_surely_blank
+        if (self.points and not is_marked) or self.has_question_4 > work.saw_question_4:
+            assert waiting == "True"
+        elif student not in self.interrupted:
+            assert waiting == "False"
 
     def teardown(self):
         if self.sources:
@@ -132,9 +190,10 @@ def test_any_term_leaves_one_right_row_for_each_student(office, tmp_path_factory
 
     how = settings(
         max_examples=10,
-        stateful_step_count=10,
+        stateful_step_count=12,
         deadline=None,
         database=None,
+        phases=[Phase.generate],  # shrinking would take an hour
         suppress_health_check=list(HealthCheck),
     )
     run_state_machine_as_test(term, settings=how)
