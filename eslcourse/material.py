@@ -71,9 +71,12 @@ def files_for(notebook: NotebookNode, name: Path, folder: Path) -> list[Path]:
     """The files that go with the notebook at `folder / name`, as paths from `folder`.
 
     They are those that its text links to, whether or not they exist; those that a string in its
-    code names; the modules beside it that it imports; and what those modules name and import.
+    code names; the modules beside it that it imports; what those modules name and import; and
+    what `release` wrote beside it.
     """
     files = [target for _, _, target in links(_prose(notebook), name)]
+    released_with = notebook.get("metadata", {}).get("eslhelpers", {}).get("files", {})
+    files += [name.parent / file for file in released_with]
     code = [(name, cell.source) for cell in notebook.cells if cell.cell_type == "code"]
     for origin, source in code:  # which grows as modules are found
         strings = strings_in(source)

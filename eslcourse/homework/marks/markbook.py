@@ -13,6 +13,8 @@ from sqlalchemy import URL
 from ..master.problem_set import Master, grade_id
 from .folder import GradingFolder
 
+_BLANK = "left blank, but may be in"
+
 
 @dataclass(frozen=True)
 class Mark:
@@ -135,16 +137,23 @@ class MarkBook:
         """A blank answer gets no automatic 0 if it may be in another file."""
         marks = self.marks(master)
         written = {grade_id(cell) for cell in master.solved.cells if is_solution(cell)}
-        for student in (student for student in self._folder.students if student.attachments):
-            own = marks[student.entry]
-            for name in (name for name in written & own.keys() if own[name].automatic == 0):
-                result = self._folder.result(student.entry)
-                result.doubts[name] = f"left blank, but may be in {student.attachments[-1]}"
-                self._folder.save_result(result)
-                grade = self._book.find_grade(name, self._name, self._name, student.entry)
-                grade.auto_score = None
-                grade.needs_manual_grade |= own[name].typed is None and own[name].most > 0
-                self._book.db.commit()
+        for student in self._folder.present:
+            result, own = self._folder.result(student.entry), marks[student.entry]
+            for name in written & own.keys():
+                was_held = result.doubts.get(name, "").startswith(_BLANK)
+                if student.attachments and own[name].automatic == 0:
+                    result.doubts[name] = f"{_BLANK} {student.attachments[-1]}"
+                    self._folder.save_result(result)
+                    self._set_automatic(student.entry, name, None)
+                elif was_held and not student.attachments and own[name].automatic is None:
+                    self._set_automatic(student.entry, name, 0)  # the file was someone else's
+
+    def _set_automatic(self, key: str, name: str, score: float | None) -> None:
+        grade = self._book.find_grade(name, self._name, self._name, key)
+        grade.auto_score = score
+        if grade.manual_score is None:
+            grade.needs_manual_grade = score is None and grade.cell.max_score > 0
+        self._book.db.commit()
 
     def marks(self, master: Master) -> dict[str, dict[str, Mark]]:
         """Every mark, by student and cell."""

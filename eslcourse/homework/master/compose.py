@@ -11,16 +11,17 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from nbgrader.utils import is_solution
 
+from ...code import bound_by
 from ...files import file_digest, write_whole
 from ...material import files_for
 from ..notebooks import notebook_bytes
 from .clashes import REFERENCE, Tops, disturbances, references_left_behind
 from .problem_set import Master, grade_id, read_master
 from .problems import Problem, split_problems
-from .student_copy import LINK, relinked
+from .student_copy import LINK, MARK_SCHEME, relinked
 
 _ABOUT_THE_WHOLE_SET = re.compile(r"\d points|\bhours?\b|\bminutes\b|\b[Pp]roblems? \d")
-_SAME_ANYWHERE = re.compile(r"import .*|from \S+ import [^(\\]*|[\w.]+\(\)")
+_SAME_ANYWHERE = re.compile(r"import .*|from \S+ import [\w, ]+|[\w.]+\(\)")
 
 
 def compose(choices: Sequence[tuple[Path, list[int]]], out: Path, title: str | None) -> list[str]:
@@ -118,6 +119,7 @@ def _introduction(title: str, facts: str, tops: Tops) -> NotebookNode:
             name: one for cell in cells for name, one in cell.get("attachments", {}).items()
         }
         text = re.sub(r"\A\s*# .*", "", "\n\n".join(cell.source for cell in cells))
+        text = MARK_SCHEME.sub("", text)
         for place, paragraph in enumerate(re.split(r"\n\s*\n", text.strip())):
             sentences = re.split(r"(?<=[a-z)]\.) (?=[A-Z])", paragraph)
             new = [
@@ -141,14 +143,21 @@ def _set_up(tops: Tops) -> list[NotebookNode]:
     }
     lines: list[str] = []
     for source in (source for source in code if source not in apart):
-        new = source.splitlines()
-        lines += [line for line in new if line not in lines or not _SAME_ANYWHERE.fullmatch(line)]
+        lines += [line for line in source.splitlines() if not _adds_nothing(line, lines)]
         lines.append("")
     tag = {"grade_id": "setup", "locked": True, "grade": False, "solution": False, "task": False}
-    joined = re.sub(r"\n{4,}", "\n\n\n", "\n".join(lines)).strip()
+    joined = re.sub(r"\n{3,}(?!\n|def |class |@)", "\n\n", "\n".join(lines)).strip()
     setup = new_code_cell(joined, id="setup", metadata={"nbgrader": tag | {"schema_version": 3}})
     others = [_with_ids(cell, f"top{n}", grade_id(cell)) for n, cell in enumerate(apart.values())]
     return [*others, setup] if joined else others
+
+
+def _adds_nothing(line: str, above: list[str]) -> bool:
+    if not _SAME_ANYWHERE.fullmatch(line):
+        return False
+    module, is_from, _ = line.partition(" import ")
+    have = bound_by("\n".join(one for one in above if one.startswith(f"{module} import ")))
+    return line in above or bool(is_from and bound_by(line) <= have)
 
 
 def _renumbered(problem: Problem, number: int, problems: list[Problem]) -> list[NotebookNode]:

@@ -11,13 +11,12 @@ from nbgrader.utils import is_grade, is_solution, is_task
 from ...code import statements
 from ...files import text_digest
 from .problem_set import Master, is_check, split_check
-from .student_copy import relinked
+from .student_copy import MARK_SCHEME, relinked
 
 _NOTICE = (
     "**This is the practice edition.** There is nothing to hand in. Each check is complete, and "
     "the worked solution is folded under it. The checks' code is folded too, as it holds answers."
 )
-_MARK_SCHEME = re.compile(r"BEGIN MARK SCHEME[^\n]*\n(.*?)[^\n]*END MARK SCHEME", re.DOTALL)
 
 
 def practice_edition(master: Master) -> NotebookNode:
@@ -54,7 +53,7 @@ def _secret(cell: NotebookNode) -> str:
     if is_solution(cell):
         text = _without_markers(cell.source)
         return f"```python\n{text}\n```" if cell.cell_type == "code" else text
-    return "\n\n".join(scheme.strip() for scheme in _MARK_SCHEME.findall(cell.source))
+    return "\n\n".join(scheme.strip() for scheme in MARK_SCHEME.findall(cell.source))
 
 
 def _complete_check(source: str) -> str:

@@ -114,8 +114,11 @@ class Master:
     def _files_for(self, notebook: NotebookNode) -> list[Path]:
         folder = self.path.parent
         names = files_for(notebook, Path(self.path.name), folder)
+        code = "\n".join(cell.source for cell in code_cells(notebook))
+        written = set(map(Path, re.findall(r"^%%writefile +(\S+)", code, re.MULTILINE)))
         beside = [name for name in names if not name.is_absolute() and ".." not in name.parts]
-        return [name for name in beside if name.suffix != ".ipynb" and (folder / name).is_file()]
+        files = [name for name in beside if name.suffix != ".ipynb" and name not in written]
+        return [name for name in files if (folder / name).is_file()]
 
     @cached_property
     def given_code(self) -> dict[str, str]:

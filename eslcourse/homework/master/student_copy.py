@@ -15,6 +15,7 @@ from ...files import text_digest
 # nbgrader logs the whole of a faulty cell; the error raised here names it in one line.
 QUIET = logging.Logger("nbgrader", level=logging.CRITICAL)
 LINK = re.compile(r"""(?:(?<=\]\()|(?<=href=["'])|(?<=src=["']))[^\s()"'#]+""")
+MARK_SCHEME = re.compile(r".*BEGIN MARK SCHEME.*\n((?s:.*?)).*END MARK SCHEME.*")
 
 _MAY_FAIL = "raises-exception"  # Run All goes on past a cell with this tag
 _STUB = "# YOUR CODE HERE"

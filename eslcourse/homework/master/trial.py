@@ -1,5 +1,6 @@
 """Try a master before students meet it: its answers must pass, and wrong ones must not."""
 
+import ast
 import math
 import re
 
@@ -7,10 +8,10 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 from nbgrader.utils import is_solution
 
-from ...code import bound_by, used_by
+from ...code import bound_by, statements, used_by
 from ..run import spoil
 from ..run.scoring import Limits, Runner, points
-from .problem_set import Master, code_cells, grade_id, is_check
+from .problem_set import Master, code_cells, grade_id, is_check, split_cell
 
 LENIENT = "lenient"  # the tag of a check that is meant to pay some wrong answers
 
@@ -62,7 +63,7 @@ def lenient_checks(
         return {grade_id(cell) for cell in tried if points(cell, runs[cell.id][-1])}
 
     # The hidden part is judged alone, since a student can fit an answer to the visible part.
-    found = paid(_spoiled(master, 1), thorough=True)
+    found = paid(_spoiled(master, 1), thorough=True) & _checks_that_spoiling_reaches(master)
     if found:
         found &= paid(_spoiled(master, -1), thorough=True)
     found |= paid(code_cells(master.blank), thorough=False)
@@ -76,7 +77,27 @@ def _spoiled(master: Master, sign: int) -> list[NotebookNode]:
         result.append(cell)
         if is_solution(cell):
             later = [used_by(each.source) for each in cells[place:] if not is_solution(each)]
-            names = sorted(bound_by(cell.source) & set().union(*later))
+            names = sorted(_values(cell) & set().union(*later))
             call = f"__import__({spoil.__name__!r}, fromlist='_').spoil(globals(), {names}, {sign})"
             result.append(new_code_cell(call))
     return result
+
+
+def _values(answer: NotebookNode) -> set[str]:
+    nodes = statements(answer.source)
+    imports = [node for node in nodes if isinstance(node, ast.Import | ast.ImportFrom)]
+    return bound_by(answer.source) - bound_by("\n".join(map(ast.unparse, imports)))
+
+
+def _checks_that_spoiling_reaches(master: Master) -> set[str]:
+    """An answer that changes a given table, or writes a file, is tried only by the blank copy."""
+    reached, wrong = set(), set[str]()
+    for cell in code_cells(master.solved):
+        if is_solution(cell):
+            wrong |= set() if cell.source.startswith("%%writefile") else _values(cell)
+            continue
+        for part in filter(None, split_cell(cell)):
+            is_reached = bool(wrong & used_by(part) - bound_by(part))
+            wrong = wrong | bound_by(part) if is_reached else wrong - bound_by(part)
+            reached = reached | {grade_id(cell)} if is_reached else reached - {grade_id(cell)}
+    return reached

@@ -17,6 +17,7 @@ def masters(course):
     made = {}
     for name, setup in (("a", "import math\nONE = 1"), ("b", "import math\nimport os")):
         intro = f"# Set\n\n10 points, about 2 hours. Read [{name}](../{name}%201.ipynb). Be brief."
+        intro += "\n\n=== BEGIN MARK SCHEME ===\n\nSECRET\n\n=== END MARK SCHEME ==="
         made[name] = master = course.master().set(
             title=intro,
             setup=setup,

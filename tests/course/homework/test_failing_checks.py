@@ -136,6 +136,15 @@ def test_a_trial_tells_a_sound_check_from_one_that_only_prints(office, answer, t
     assert lenient_checks(master, Limits(100, 2)) == ["p2_check"]
 
 
+def test_a_trial_does_not_blame_a_check_on_what_it_cannot_spoil(office):
+    master = office.master().set(
+        setup="table = {}",
+        p1_answer="import math\nfor x in (1, 2):\n    table[x] = 2 * x",
+        p1_check="for x in (1, 2):\n    assert math.isclose(table[x], 2 * x)",
+    )
+    assert lenient_checks(read_master(master.save(office.master_path)), Limits(100, 2)) == []
+
+
 @pytest.mark.usefixtures("office")
 def test_the_student_is_told_why_and_the_instructor_what_is_missing(course):
     hidden = """from eslhelpers import checks

@@ -24,8 +24,9 @@ chmod +x tools/bin/uv venv/bin/python
 
 @pytest.mark.slow
 @pytest.mark.skipif(os.name == "nt", reason="the scripts are for Gradescope's Ubuntu")
-def test_the_autograder_gives_the_marks_that_grade_gives(course):
-    setup = "import eslhelpers as esl\nesl.load_mixture()\nTWO = int(open('data/two.txt').read())"
+def test_the_autograder_gives_the_marks_that_grade_gives(office, monkeypatch):
+    course, setup = office, "TWO = int(open('data/two.txt').read())"
+    monkeypatch.chdir(course.master_path.parent)  # for the runs that have no kernel
     (course.master_path.parent / "data").mkdir()
     (course.master_path.parent / "data" / "two.txt").write_text("2")
     course.hand_out(course.master().set(setup=setup, p1_check="1.5 * TWO * double(1) / 2"))
@@ -43,6 +44,9 @@ def test_the_autograder_gives_the_marks_that_grade_gives(course):
         (course.root / "python3").chmod(0o755)
         environment["PATH"] = f"{course.root}{os.pathsep}{environment['PATH']}"
     subprocess.run(["bash", root / "source" / "setup.sh"], cwd=root, env=environment, check=True)
+
+    load = "import eslhelpers as esl; esl.load_mixture(); assert 'autograder' in esl.__file__"
+    subprocess.run([root / "source/venv/bin/python", "-c", load], cwd=root / "source", check=True)
 
     answers = {"p1_answer": "double = lambda x: x", "p2_answer": "square = lambda x: 9"}
     course.solved(**answers).strip().save(root / "submission" / "my work.ipynb")

@@ -72,9 +72,8 @@ def test_a_proof_that_is_emailed_later_takes_back_the_zero(office):
     (office.inbox / "3d proof.pdf").write_bytes(PDF)
     office.grade("--assign", "3d proof.pdf", "12")
     assert office.table("p3", "note") == [("", blank_beside("3d proof.pdf"))]
-    office.type_mark("kodi-12", 2)
-    office.grade()
-    assert office.table("score", "needs_manual_grade") == [("10", "False")]
+    office.grade("--assign", "3d proof.pdf", "13")
+    assert office.table("lms_id", "p3", "needs_manual_grade")[1] == ("12", "0", "False")
 
 
 def test_attachments_go_in_the_note_of_one_row(office):

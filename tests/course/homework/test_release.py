@@ -9,7 +9,7 @@ import nbformat
 import pytest
 from hatchling.builders.wheel import WheelBuilder
 
-from eslcourse.material import why_withheld
+from eslcourse.material import gather, why_withheld
 
 pytestmark = pytest.mark.usefixtures("office")
 
@@ -123,6 +123,7 @@ def test_the_files_that_students_need_go_with_it_and_no_others(course, capsys):
     out, said = course.root / "released", capsys.readouterr().out
     written = {path.relative_to(out).as_posix() for path in out.rglob("*.*")}
     assert written == {"hw.ipynb", "tools.py", "two.txt", "a.png", "data/x.csv"}
+    assert {name.as_posix() for name in gather(out).files} == written - {"hw.ipynb"}
     assert said.count("Wrote") == 5 and "Left out key.csv" in said
 
     (course.master_path.parent / "two.txt").write_text("mended")
