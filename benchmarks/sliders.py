@@ -3,7 +3,9 @@
 import argparse
 import io
 import statistics
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import product
 
 import numpy as np
 from PIL import Image
@@ -36,16 +38,20 @@ def first_slider_seconds(page: Bench, source: str) -> float:
 
 def headline(page: Bench) -> Iterator[list[str]]:
     """Measured in turns, so that drift hits all alike."""
-    sources = {
-        "The usual recipe": "usual_recipe()",
-        "The floor": "floor()",
-        "k in `decision_boundary`, a step": "explore.decision_boundary()",
-        "k in `decision_boundary`, a jump": "without_looking_ahead(explore.decision_boundary())",
+    timers: dict[str, Callable[[], float]] = {
+        "The usual recipe": partial(first_slider_seconds, page, "usual_recipe()"),
+        "The floor": partial(first_slider_seconds, page, "floor()"),
+        "k in `decision_boundary`, a step": partial(
+            browser_seconds, page, Move("decision_boundary", {}, "k"), foreseen=True
+        ),
     }
-    rounds = [[first_slider_seconds(page, one) for one in sources.values()] for _ in range(ROUNDS)]
-    times = [statistics.median(column) for column in zip(*rounds, strict=True)]
-    for name, took in zip(sources, times, strict=True):
-        yield [name, f"{took * 1000:.0f}", f"{times[0] / took:.1f}×"]
+    for name, control in product(["decision_boundary", "bias_variance"], ["k", "n", NEW_SAMPLE]):
+        jump = partial(browser_seconds, page, Move(name, {}, control), foreseen=False)
+        timers[f"{control} in `{name}`, a jump"] = jump
+    rounds = [[timer() for timer in timers.values()] for _ in range(ROUNDS)]
+    usual, floor, *_ = times = [statistics.median(one) for one in zip(*rounds, strict=True)]
+    for name, took in zip(timers, times, strict=True):
+        yield [name, f"{took * 1000:.0f}", f"{usual / took:.1f}×", f"{took / floor:.1f}×"]
 
 
 def explorer_row(page: Bench, name: str, corners: bool) -> list[str]:
@@ -86,7 +92,7 @@ def main() -> None:
     corners = not args.no_corners
     print_table(["Encoding a picture", "ms", "Ratio"], encoders())
     with bench() as page:
-        print_table(["In the browser", "ms", "Speed-up"], headline(page))
+        print_table(["In the browser", "ms", "Speed-up", "Over the floor"], headline(page))
         print_table(
             ["Explorer", "Step", "Jump", *["Slowest corner"] * corners, "First picture"],
             (explorer_row(page, name, corners) for name in args.explorers),

@@ -4,11 +4,12 @@ import base64
 import io
 from contextlib import contextmanager
 
+import nbformat
 import pytest
 from PIL import Image
 
 from tests.browser.explorer_view import ExplorerView
-from tools.lab import wait_until
+from tools.lab import open_notebook, serve, wait_until
 
 SET_UP = """
 import hashlib, io, pathlib, threading
@@ -55,7 +56,43 @@ WATCH = """box => {
     const countLate = new MutationObserver(changes => { seen.late += changes.length });
     addEventListener("mouseup", () => countLate.observe(image, {attributeFilter: ["src"]}), true);
 }"""
-both_threads = pytest.mark.parametrize("subshell", [False, True], ids=["main", "subshell"])
+OWN_LAYERS = """
+seen = []
+def frame(ax): ax.set_ylim(0, 10)
+def note(ax, k): seen.append(k), ax.axhline(k)
+esl.explore.Explorer("k", {"k": esl.explore.slider("k", 1, 1, 9)}, [frame, note])
+"""
+CELLS = [SET_UP, EXPLORER, DRAW_UNTIL_TOLD, "esl.explore.decision_boundary()", OWN_LAYERS]
+
+
+@pytest.fixture(scope="module", params=[False, True], ids=["main", "subshell"])
+def subshell(request):
+    return request.param
+
+
+@pytest.fixture(scope="module")
+def server(subshell, tmp_path_factory):
+    folder, kernel = tmp_path_factory.mktemp("sliders"), {"name": "python3", "display_name": "3"}
+    cells = list(map(nbformat.v4.new_code_cell, CELLS))
+    lesson = nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel})
+    nbformat.write(lesson, folder / "a.ipynb")
+    with serve(folder, subshell=subshell) as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def opened(browser, server):
+    with open_notebook(browser, server, "a.ipynb") as notebook:
+        notebook.run_all()
+        yield notebook
+
+
+@pytest.fixture
+def notebook(opened):
+    """With a new explorer in cell 1."""
+    opened.evaluate("on_main_thread.clear()")
+    opened.run_cell(1)
+    return opened
 
 
 def on_its_thread(view, subshell):
@@ -94,9 +131,7 @@ def settles_on_its_value(view):
     return k
 
 
-@both_threads
-def test_a_fast_drag_ends_on_the_last_picture_with_no_backlog(run_cells, subshell):
-    notebook = run_cells(SET_UP, EXPLORER, subshell=subshell)
+def test_a_fast_drag_ends_on_the_last_picture_with_no_backlog(notebook, subshell):
     view = on_its_thread(ExplorerView.in_cell(notebook, 1), subshell)
     view.box.evaluate(WATCH)
     with painted_frames(notebook.page) as frames:
@@ -117,19 +152,17 @@ def test_a_fast_drag_ends_on_the_last_picture_with_no_backlog(run_cells, subshel
     assert all(dark < 128 < light for dark, light in ranges)
 
 
-@both_threads
-def test_dragging_while_a_cell_draws_corrupts_neither(run_cells, tmp_path, subshell):
-    notebook = run_cells(SET_UP, EXPLORER, DRAW_UNTIL_TOLD, subshell=subshell)
+def test_dragging_while_a_cell_draws_corrupts_neither(notebook, server, subshell):
     on_its_thread(ExplorerView.in_cell(notebook, 1), subshell)
-    (tmp_path / "keep drawing").touch()
+    (server.folder / "keep drawing").touch()
     notebook.run_cell(2, wait=False)
-    wait_until((tmp_path / "started").exists, "the cell to start drawing")
+    wait_until((server.folder / "started").exists, "the cell to start drawing")
     view = ExplorerView.in_cell(notebook, 1)
     source = view.image.get_attribute("src")
     view.drag(view.sliders.first, pixels=100, steps=40)
     if subshell:
         view.wait_for_new_picture(source)  # so the two really did draw at once
-    (tmp_path / "keep drawing").unlink()
+    (server.folder / "keep drawing").unlink()
 
     assert settles_on_its_value(view) > 30
     assert notebook.evaluate("drawn == {undisturbed}") == "True"
@@ -137,16 +170,15 @@ def test_dragging_while_a_cell_draws_corrupts_neither(run_cells, tmp_path, subsh
     assert notebook.faults() == []
 
 
-def test_running_a_cell_again_leaves_one_working_explorer(run_cells):
-    notebook = run_cells(SET_UP, *["esl.explore.decision_boundary()"] * 2)
+def test_running_a_cell_again_leaves_one_working_explorer(notebook):
     live_widgets = "len(ipywidgets.widgets.widget._instances)"
     before = notebook.evaluate(live_widgets)
     for _ in range(3):
-        notebook.run_cell(1)
-    rerun, other = (ExplorerView.in_cell(notebook, index) for index in (1, 2))
+        notebook.run_cell(3)
+    rerun, other = (ExplorerView.in_cell(notebook, index) for index in (3, 1))
     untouched = other.digest()
 
-    assert notebook.page.locator(".esl-explorer").count() == 2
+    assert notebook.page.locator(".esl-explorer").count() == 3
     assert notebook.evaluate(live_widgets) == before
     assert rerun.step(rerun.sliders.first)
     assert other.digest() == untouched
@@ -154,15 +186,8 @@ def test_running_a_cell_again_leaves_one_working_explorer(run_cells):
     assert notebook.faults() == []
 
 
-def test_the_next_step_is_drawn_ahead_but_not_with_a_readers_own_layers(run_cells):
-    own = "esl.explore.Explorer('k', {'k': esl.explore.slider('k', 1, 1, 9)}, [frame, note])"
-    layers = """
-seen = []
-def frame(ax): ax.set_ylim(0, 10)
-def note(ax, k): seen.append(k), ax.axhline(k)
-"""
-    notebook = run_cells(SET_UP + layers, own, EXPLORER)
-    for index in (1, 2):
+def test_the_next_step_is_drawn_ahead_but_not_with_a_readers_own_layers(notebook):
+    for index in (4, 1):
         view = ExplorerView.in_cell(notebook, index)
         assert view.step(view.sliders.first)
 
