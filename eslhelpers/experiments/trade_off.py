@@ -10,6 +10,7 @@ from .wave import NOISE_SD, X_GRID, inputs_and_noise, midpoints, wave, wave_samp
 
 REPEATS, SHOWN = 200, 12
 AT = midpoints(80)
+_TRUTH = wave(AT)
 _NODES, _WEIGHTS = legendre.leggauss(40)
 
 
@@ -25,7 +26,7 @@ class RepeatedFits:
         if k not in self._known:
             fits = self._noiseless.predict(AT, k)
             mean = fits.mean(axis=0)
-            self._known[k] = mean, np.mean((mean - wave(AT)) ** 2), np.mean((fits - mean) ** 2)
+            self._known[k] = mean, np.mean((mean - _TRUTH) ** 2), np.mean((fits - mean) ** 2)
         return self._known[k]
 
     def mean_fit(self, k: int) -> Array:

@@ -38,8 +38,10 @@ def smoothest(knots: Array, y: Array, counts: Array, penalty: float) -> tuple[Ar
 
 def _sweep(gaps: Array, counts: Array, sums: Array, penalty: float) -> Array:
     """A row J₁₁, J₁₂, J₂₂, b₁, b₂ for each knot, from the knots before it."""
-    costs: list[_Cost] = [(0, 0, 0, 0, 0, 0, 0, 0)]
-    for gap, count, total in zip(gaps.tolist(), counts.tolist(), sums.tolist(), strict=False):
+    costs: list[_Cost] = [(0.0,) * 8]
+    for gap, count, total in zip(
+        gaps.tolist(), counts.astype(float).tolist(), sums.tolist(), strict=False
+    ):
         cost = _add_squared_errors(costs[-1], count, total)
         cost = _go_straight_on(cost, gap)
         costs.append(_allow_bending(cost, gap, penalty))
@@ -66,7 +68,8 @@ def _allow_bending(cost: _Cost, gap: float, penalty: float) -> _Cost:
     Choosing the best w multiplies J and b by (I + JQ)⁻¹, which is written out here.
     """
     j11, j12, j22, b1, b2, det, u1, u2 = cost
-    q11, q12, q22 = gap**3 / 3 / penalty, gap**2 / 2 / penalty, gap / penalty
+    q22 = gap / penalty
+    q11, q12 = q22 * gap * gap / 3, q22 * gap / 2
     scale = 1 + j11 * q11 + 2 * j12 * q12 + j22 * q22 + det * q11 * q22 / 4  # det(I + JQ)
     det, u1, u2 = det / scale, u1 / scale, u2 / scale
     j11, j12, j22 = j11 / scale + det * q22, j12 / scale - det * q12, j22 / scale + det * q11
