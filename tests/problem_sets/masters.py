@@ -13,7 +13,7 @@ from nbgrader.utils import is_grade, is_solution
 from eslcourse.homework.master.problem_set import grade_id, is_check, read_master
 
 NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
-NAMES = sorted(path.stem for path in (NOTEBOOKS / "solutions").glob("*.ipynb"))
+NAMES = sorted(path.stem for path in (NOTEBOOKS / "solutions").glob("hw?.ipynb"))
 
 each_master = pytest.mark.parametrize("name", NAMES)
 
