@@ -91,9 +91,14 @@ def table(heading, text=TEACHING):
 
 def after(cell, setting):
     """What the cell's explorer shows after these changes."""
-    explorer = eval(cell.source, STAND_INS)
-    for control in sorted(setting, key=lambda control: control != "n"):  # other ends follow n
-        explorer.controls[control].value = setting[control]
+    return snapshot(cell.source, frozenset(setting.items()))
+
+
+@cache
+def snapshot(source, changes):
+    explorer = eval(source, STAND_INS)
+    for control, value in sorted(changes, key=lambda one: (one[0] != "n", one[0])):  # ends follow n
+        explorer.controls[control].value = value
     return explore.snapshot(explorer)
 
 
