@@ -1,9 +1,11 @@
 """`eslhelpers grade` with two jobs against plain `nbgrader autograde`, on the same clean class.
 
 The master has five small problems and imports nothing, so the times are those of the graders.
+A second table shows what the search for copies adds, on homework 1.
 """
 
 import argparse
+import copy
 import csv
 import subprocess
 import sys
@@ -16,6 +18,11 @@ from nbformat import NotebookNode
 from nbgrader.api import Gradebook
 
 from benchmarks._report import print_table, seconds
+from eslcourse.files import NOTEBOOKS
+from eslcourse.homework.marks.copies import find_copies
+from eslcourse.homework.master.problem_set import read_master
+from eslcourse.homework.master.trial import try_master
+from eslcourse.homework.run.scoring import Limits
 
 PROBLEMS, POINTS = 5, 20
 
@@ -87,9 +94,24 @@ def rows(sizes: Sequence[int]) -> Iterator[list[str]]:
         yield [str(size), *times, f"{each[-1]:.2f}", f"{each[-1] / each[0]:.2f}"]
 
 
+def copies_row(size: int) -> list[str]:
+    """The worst case: every answer is the master's, with a comment so that no cache helps."""
+    master = read_master(NOTEBOOKS / "solutions" / "hw1.ipynb")
+    notebooks = [(str(student), copy.deepcopy(master.solved.cells)) for student in range(size)]
+    for student, cells in notebooks:
+        for cell in cells:
+            cell.source += f"\n# {student}"
+    search = seconds(lambda: find_copies(master, notebooks))
+    running = seconds(lambda: try_master(master, Limits(300, 2))) * size / 2
+    return [str(size), f"{search:.1f}", f"{running:.0f}", f"{search / running:.3f}"]
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sizes", nargs="*", type=int, default=[30, 300], help="(default: 30 300)")
     header = ["Submissions", "`grade`, s", "`nbgrader autograde`, s", "Ratio"]
     header += ["`grade`, s a submission", "Against the first row"]
-    print_table(header, rows(parser.parse_args().sizes))
+    sizes = parser.parse_args().sizes
+    print_table(header, rows(sizes))
+    header = ["Submissions", "Search, s", "One notebook's run × submissions ÷ 2 jobs, s", "Ratio"]
+    print_table(header, [copies_row(max(sizes))])

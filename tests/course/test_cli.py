@@ -68,7 +68,7 @@ def test_an_error_is_one_line_and_writes_nothing(argv, cause, tmp_path, capsys, 
 @pytest.mark.parametrize("argv", [["release", MASTER], ["grade", MASTER, "."]], ids=lambda a: a[0])
 @pytest.mark.slow
 def test_a_missing_extra_says_how_to_install_it(argv):
-    script = "import runpy, sys; sys.modules['nbgrader'] = None; runpy.run_module('eslhelpers')"
+    script = "import runpy, sys; sys.modules['nbgrader'] = None; runpy.run_module('eslcourse')"
     command = [sys.executable, "-c", script, *argv, "--out", "out"]
     result = subprocess.run(command, capture_output=True, text=True, timeout=600)
     assert result.returncode == 1

@@ -51,7 +51,8 @@ def practice_edition(master: Master) -> NotebookNode:
 def _secret(cell: NotebookNode) -> str:
     """What the student copy lacks of a question or an answer, as Markdown."""
     if is_solution(cell):
-        text = _without_markers(cell.source)
+        placeholders = r"(?m)(^\w+ = None\n)+(?=.*BEGIN SOLUTION)"
+        text = _without_markers(re.sub(placeholders, "", cell.source))
         return f"```python\n{text}\n```" if cell.cell_type == "code" else text
     return "\n\n".join(scheme.strip() for scheme in MARK_SCHEME.findall(cell.source))
 

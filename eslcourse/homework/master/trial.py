@@ -91,7 +91,7 @@ def _values(answer: NotebookNode) -> set[str]:
 
 def _checks_that_spoiling_reaches(master: Master) -> set[str]:
     """An answer that changes a given table, or writes a file, is tried only by the blank copy."""
-    reached, wrong = set(), set[str]()
+    reached, wrong = set[str](), set[str]()
     for cell in code_cells(master.solved):
         if is_solution(cell):
             wrong |= set() if cell.source.startswith("%%writefile") else _values(cell)

@@ -8,6 +8,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
+import sqlalchemy
 from nbgrader import api
 
 from eslcourse.homework.commands import add_commands
@@ -194,6 +195,11 @@ class Course:
 
     def page(self, row):
         return (self.out / row["feedback"]).read_text(encoding="utf-8")
+
+
+@sqlalchemy.event.listens_for(sqlalchemy.Engine, "connect")
+def do_not_wait_for_the_disk(connection, _):
+    connection.execute("PRAGMA synchronous = OFF")
 
 
 class InProcess:

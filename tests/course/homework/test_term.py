@@ -38,13 +38,21 @@ class Term(RuleBasedStateMachine):
         self.points, self.has_question_4, self.words, self.is_lenient = 2, False, "", False
         self.seen, self.work, self.typed, self.shown, self.stale = set(), {}, {}, {}, set()
         self.interrupted, self.attached, self.strays, self.penalty = set(), set(), {}, {}
+        self.mend_a_file(2)
         self.hand_out()
+
+    @rule(x=st.sampled_from([2, 3]))
+    def mend_a_file(self, x):
+        """The check tries `double` on x. An answer that squares passes only at 2."""
+        self.x = x
+        (self.course.master_path.parent / "x.txt").write_text(str(x))
 
     def hand_out(self):
         master = self.course.master().worth(p3_why=self.points)
         master.set(text3=f"Why?{self.words}", p2_check=P2_CHECK)
-        if self.is_lenient:
-            master.set(p1_check="print(double(4) == 8)")
+        read = f"x = int(Path({str(self.course.master_path.parent)!r}, 'x.txt').read_text())"
+        verb = "print" if self.is_lenient else "assert"
+        master.set(p1_check=f"from pathlib import Path\n{read}\n{verb}(double(x) == 2 * x)")
         self.course.hand_out(master.with_question_4() if self.has_question_4 else master)
 
     @initialize()
@@ -60,7 +68,8 @@ class Term(RuleBasedStateMachine):
     )
     def hand_in(self, student, kind, square, answer):
         course, number = self.course, next(self.files)
-        notebook = course.solved(p2_answer=square, p3_why=answer)
+        notebook = course.solved(p1_answer="double = lambda x: x * x", p2_answer=square)
+        notebook.set(p3_why=answer).add("p3_why", "scratch = 1" if answer else "")
         name, content = {
             "notebook": ("hw.ipynb", notebook),
             "zip": ("hw.zip", course.zip("own.zip", {"hw.ipynb": notebook}).read_bytes()),
@@ -84,7 +93,8 @@ class Term(RuleBasedStateMachine):
 
     @rule(student=students)
     def assign_by_mistake_and_correct_it(self, student):
-        before = self.grade()
+        self.grade()
+        before = self.course.rows()
         name = f"jose{(number := next(self.files))}.ipynb"
         source = self.course.solved(p3_why="Mine.").save(self.course.root / name)
         self.course.grade("--assign", name, student, source=source)
@@ -160,7 +170,6 @@ class Term(RuleBasedStateMachine):
             for student, typed in self.typed.items():
                 key = f"{STUDENTS[student]}-{student}"
                 assert book.find_grade("p3_why", "hw", "hw", key).manual_score == typed
-        return rows
 
     def check(self, student, score, waiting):
         work, typed = self.work.get(student), self.typed.get(student)
@@ -168,8 +177,8 @@ class Term(RuleBasedStateMachine):
             assert (score, waiting) == ("", "True")
             return
         counts = typed is not None and typed <= self.points
-        earned = 3 + SQUARES[work.square] + (typed if counts else 0)
-        assert float(score) == earned - self.penalty.get(student, 0)
+        earned = 3 * (self.x == 2) + SQUARES[work.square] + (typed if counts else 0)
+        assert float(score) == max(0, earned - self.penalty.get(student, 0))
         is_surely_blank = typed is None and not work.answer and student not in self.attached
         is_marked = (counts and student not in self.stale) or is_surely_blank
         if (self.points and not is_marked) or self.has_question_4 > work.saw_question_4:

@@ -15,7 +15,7 @@ pytestmark = pytest.mark.slow
 TINY = """
 from eslhelpers import explore
 from mine import label
-open("runs", "a").write("{name}")
+open("../runs", "a").write("{name}")
 open("{name}.txt", "a").write("a lesson may write a file of its own")
 explore.Explorer("Dots.", {{"a": explore.slider("a", 1, 1, 3)}}, [lambda ax, a: {{label: a}}])
 """
@@ -97,9 +97,9 @@ def test_only_what_changed_or_was_interrupted_is_recorded_again(tmp_path):
     mine, site = tmp_path / "mine", tmp_path / "site"
 
     def export():
-        (mine / "runs").write_text("")
+        (mine.parent / "runs").write_text("")
         report = "\n".join(export_course(mine, site, sliders=True))
-        return sorted((mine / "runs").read_text()), report
+        return sorted((mine.parent / "runs").read_text()), report
 
     def lesson(name, text, *cells):
         write(mine / f"{name}.ipynb", text, explorer_cell(TINY.format(name=name)), *cells)
