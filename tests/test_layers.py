@@ -31,6 +31,7 @@ KNOWS_NOTHING_OF = {
     "eslcourse": STATISTICS - {"datasets"} | {"sklearn"},  # it packs the data's folder
     "checks": STATISTICS,
 }
+COUNTS_WORDS = "sklearn.feature_extraction.text."  # for finding copies; it is not statistics
 
 
 def is_private(name):
@@ -86,7 +87,7 @@ def faults(source, path):
             yield f"{name} is not below {own}"
         if own == "eslcourse" and parts[0] == "eslhelpers" and not is_offered(parts):
             yield f"{name} is not in its module's __all__"
-        if target in KNOWS_NOTHING_OF.get(own, ()):
+        if target in KNOWS_NOTHING_OF.get(own, ()) and not name.startswith(COUNTS_WORDS):
             yield f"{own} must know nothing of {target}"
         for place in (place for place, part in enumerate(parts) if is_private(part)):
             holder = parts[:place]
@@ -130,6 +131,7 @@ def test_an_objects_private_attributes_are_used_only_in_the_folder_that_defines_
         ("eslhelpers/tables/_compare.py", "from ..models._knn import KNNRegressor"),
         ("eslhelpers/tables/_compare.py", "from sklearn.utils._param_validation import Interval"),
         ("eslhelpers/__init__.py", "import eslcourse.cli"),
+        ("eslcourse/start.py", "from sklearn.linear_model import Ridge"),
         ("eslhelpers/checks.py", "from eslcourse import files"),
         ("eslcourse/start.py", "from eslhelpers.plots import describe_figures"),
         ("eslcourse/start.py", "from eslhelpers._progress import progress_bar"),
