@@ -30,11 +30,7 @@ def assign(folder: GradingFolder, name: str, whose: str, is_new: bool, given: li
     if target is holder and is_assigned and (file.is_attachment or file == chosen[-1]):
         return  # the same command again must not undo a hand-in that has come since
 
-    leaving = [each for each in holder.files if each.name == file.name]
-    if not holder.lms_id and all(each.fault or each in leaving for each in holder.files):
-        leaving = holder.files  # with no id, they were known by this notebook alone
-    elif not file.is_attachment:
-        leaving += [f for each in assigned if file in each.files for f in each.files if f.fault]
+    leaving = _belonging_with(file, holder)
     if target is not holder and not file.is_attachment:
         _take_marks_along(folder, holder, file, leaving)
     arriving = []
@@ -80,6 +76,15 @@ def _find_target(folder: GradingFolder, holder: Student, file: File, whose: str)
         return find_student(known, whose)
     except ValueError as error:
         raise ValueError(f"{error} For someone new, use --new-student in its place") from None
+
+
+def _belonging_with(file: File, holder: Student) -> list[File]:
+    """The file, its earlier versions, and the attachments that were known by it alone."""
+    together = [each for each in holder.files if each.entry == file.entry]
+    versions = [each for each in together if each.path == file.path]
+    has_no_id = bool(file.entry) or not holder.lms_id
+    is_only_notebook = all(each.fault or each in versions for each in together)
+    return together if has_no_id and is_only_notebook and not file.fault else versions
 
 
 def _take_marks_along(

@@ -121,7 +121,7 @@ def _introduction(title: str, facts: str, tops: Tops) -> NotebookNode:
         text = re.sub(r"\A\s*# .*", "", "\n\n".join(cell.source for cell in cells))
         text = MARK_SCHEME.sub("", text)
         for place, paragraph in enumerate(re.split(r"\n\s*\n", text.strip())):
-            sentences = re.split(r"(?<=[a-z)]\.) (?=[A-Z])", paragraph)
+            sentences = re.split(r"(?<=[a-z)]\.)\s(?=[A-Z])", paragraph)
             new = [
                 one for one in sentences if one not in said and not _ABOUT_THE_WHOLE_SET.search(one)
             ]

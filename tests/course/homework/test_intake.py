@@ -58,6 +58,7 @@ def test_the_same_name_in_another_place_waits_for_the_instructor(office):
 def test_one_path_may_bring_one_student_after_another(office):
     for student, notebook in (("12", office.solved()), ("13", office.untouched())):
         path = notebook.save(office.root / "Downloads" / "hw.ipynb")
+        office.grade("--assign", "hw.ipynb", "12", source=path)  # the second time, by mistake
         office.grade("--assign", "hw.ipynb", student, source=path)
     assert office.table("lms_id", "score") == [("12", "8"), ("13", "0")]
 
