@@ -95,8 +95,14 @@ def after(cell, setting):
 
 
 @cache
+def explorer_of(source):
+    return eval(source, STAND_INS)
+
+
+@cache
 def snapshot(source, changes):
-    explorer = eval(source, STAND_INS)
+    explorer = explorer_of(source)
+    explorer.reset()
     for control, value in sorted(changes, key=lambda one: (one[0] != "n", one[0])):  # ends follow n
         explorer.controls[control].value = value
     return explore.snapshot(explorer)
