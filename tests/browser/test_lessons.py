@@ -11,11 +11,12 @@ from tests.browser.explorer_view import ExplorerView, explorer_cells
 from tests.browser.lecturer import touch_each_kind_of_control, written
 from tools.check_slides import faults_of_fit, on_the_wall, present, visit_slides
 from tools.lab import PATIENCE_SECONDS, open_notebook, serve
-from tools.store_notebooks import LESSONS, NO_BOOK_DATA, NOTEBOOKS, lacks_book_data
+from tools.store_notebooks import COMPANIONS, LESSONS, NO_BOOK_DATA, NOTEBOOKS, lacks_book_data
 
 OTHER_SCREENS = [{"width": 1920, "height": 1080}, {"width": 1024, "height": 768}]
 EACH_LESSON = [
-    pytest.param(path, id=path.stem, marks=pytest.mark.xdist_group(path.stem)) for path in LESSONS
+    pytest.param(path, id=path.stem, marks=pytest.mark.xdist_group(path.stem))
+    for path in LESSONS + COMPANIONS
 ]
 
 
@@ -75,8 +76,6 @@ def test_every_picture_has_a_text_alternative(lesson):
 
 
 def test_page_down_alone_shows_every_step_whole_on_any_screen_whatever_is_touched(lesson):
-    if not any("slideshow" in cell["metadata"] for cell in lesson.cells()):
-        pytest.skip("this notebook is for reading, and has no slides")
     before, usual_screen, faults = written(lesson), lesson.page.viewport_size, []
     present(lesson)
     for number, found in enumerate(visit_slides(lesson), 1):
