@@ -7,7 +7,7 @@ from urllib.parse import unquote, urlsplit
 import nbformat
 import pytest
 from bs4 import BeautifulSoup
-from nbconvert.filters import markdown2html
+from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 
 ROOT = Path(__file__).resolve().parents[1]
 PATTERNS = ["*.md", "data/*.md", "docs/*.md", "notebooks/[0-9]*.ipynb", "notebooks/*/hw?.ipynb"]
@@ -17,10 +17,14 @@ DOCUMENTS = sorted(path for pattern in PATTERNS for path in ROOT.glob(pattern))
 def rendered(path):
     if path.suffix == ".ipynb":
         cells = nbformat.read(path, as_version=4).cells
-        texts = [cell.source for cell in cells if cell.cell_type == "markdown"]
+        texts = [(c.source, c.get("attachments")) for c in cells if c.cell_type == "markdown"]
     else:
-        texts = [path.read_text(encoding="utf-8")]
-    return BeautifulSoup("".join(map(markdown2html, texts)), "html.parser")
+        texts = [(path.read_text(encoding="utf-8"), None)]
+    pages = (
+        MarkdownWithMath(renderer=IPythonRenderer(escape=False, attachments=pasted)).render(text)
+        for text, pasted in texts
+    )
+    return BeautifulSoup("".join(pages), "html.parser")
 
 
 def anchors(path):

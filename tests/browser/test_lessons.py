@@ -62,7 +62,7 @@ def test_stored_lesson_shows_its_pictures(stored, path):
 
 
 def test_a_slider_of_each_explorer_changes_its_picture(lesson, path):
-    assert bool(explorer_cells(lesson)) == ("explore." in path.read_text(encoding="utf-8"))
+    assert bool(explorer_cells(lesson)) == (path in LESSONS)
     for index in explorer_cells(lesson):
         view = ExplorerView.in_cell(lesson, index)
         assert view.step(view.sliders.first), f"cell {index}"
