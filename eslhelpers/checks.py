@@ -35,9 +35,13 @@ _last_call: list[tuple[Any, str]] = []
 class CheckFailed(AssertionError):
     """An answer did not pass a check."""
 
+    @property
+    def verdict(self) -> str:
+        return f"Not yet. {self}".replace("Not yet. your ", "Not yet. Your ")
+
     def _render_traceback_(self) -> list[str]:
         # Jupyter shows this in place of a traceback through this module.
-        return [f"Not yet. {self}"]
+        return [self.verdict]
 
 
 class LibraryCalled(CheckFailed):
@@ -45,7 +49,7 @@ class LibraryCalled(CheckFailed):
 
 
 class Unanswered(CheckFailed):
-    """An answer is still None or `...`."""
+    """An answer is still None or `...`, or a function is still a stub."""
 
 
 @contextmanager
@@ -58,13 +62,13 @@ def your_turn() -> Iterator[None]:
     """
     try:
         yield
-    except (Unanswered, NotImplementedError):
+    except Unanswered:
         print(
             "Your turn: fill in the answer above (a function must return it),",
             "and run this cell again.",
         )
     except CheckFailed as failure:
-        print(f"Not yet. {failure}")
+        print(failure.verdict)
     else:
         print("✓ That is right.")
 
@@ -75,7 +79,10 @@ def call(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
     names = [*_parameters(function), *[None] * len(args)]
     given = [*zip(names, args, strict=False), *kwargs.items()]
     lines = [_line(f"{key} = " if key else "", value) for key, value in given]
-    result = function(*args, **kwargs)
+    try:
+        result = function(*args, **kwargs)
+    except NotImplementedError:
+        raise Unanswered(f"Write {name}, in place of its `raise` line.") from None
     _require_answer(result, name)
     _last_call[:] = [(result, "\n".join([f"We called {name} with", *lines]))]
     return result
@@ -238,6 +245,8 @@ def _line(label: str, value: Any) -> str:
     """A value under its label, indented, with the rows of an array one below the other."""
     if isinstance(value, tuple):
         return "\n".join(_line(label, part) for part in value)
+    if isinstance(value, float):
+        return f"    {label}{value:.6g}"
     with np.printoptions(precision=6, threshold=60, edgeitems=2, suppress=True):
         text = getattr(value, "__name__", None) or str(value)
     return f"    {label}" + text.replace("\n", "\n" + " " * (4 + len(label)))

@@ -220,6 +220,14 @@ def test_an_exercise_prints_its_verdict_and_raises_nothing(answer, verdict, caps
     assert capsys.readouterr().out.startswith(verdict)
 
 
+def test_a_stub_gets_one_line_and_no_traceback():
+    def median(x):
+        raise NotImplementedError
+
+    with pytest.raises(checks.CheckFailed, match="^Write median, in place of"):
+        checks.call(median, [1, 2])
+
+
 def test_an_exercise_does_not_hide_an_error_in_the_readers_code():
     with pytest.raises(ZeroDivisionError), checks.your_turn():
         checks.call(lambda: 1 / 0)
