@@ -121,3 +121,10 @@ def test_under_2_per_cent_of_small_changes_that_lose_marks_pass_the_visible_chec
                 believed.append(source)
     print(f"{len(believed)} of {losing} pass the visible check", *believed, sep="\n\n")
     assert len(believed) < 0.02 * losing
+
+
+@each_master
+def test_a_star_import_from_numpy_fails_no_visible_check(name):
+    for answer_id, (_, check) in checked_answers(name).items():
+        visible = split_check(check.source)[0]
+        assert run(f"from numpy import *\n{visible}", model_namespace(name, answer_id)) is None
