@@ -37,6 +37,22 @@ def test_a_question_has_four_explained_options_and_one_is_right(path):
 
 
 @each_notebook
+def test_a_prediction_gets_its_verdict_after_its_explorer(path):
+    waiting = None
+    for cell in cells(path, "markdown"):
+        asks = "**Predict first.**" in cell.source
+        assert asks == ("prediction" in cell.metadata.get("tags", [])), cell.source
+        if asks:
+            assert waiting is None
+            _, letter, text, _ = next(one for one in OPTION.findall(cell.source) if one[0])
+            waiting = f"**{letter} was the right prediction.** {text}."
+        elif "What you should have seen" in cell.source:
+            assert waiting in cell.source
+            waiting = None
+    assert waiting is None
+
+
+@each_notebook
 def test_a_link_to_a_section_finds_its_heading(path):
     text = "\n".join(cell.source for cell in cells(path, "markdown"))
     for file, anchor in re.findall(r"\]\(([\w.]*)#([\w-]+)\)", text):
