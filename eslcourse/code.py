@@ -40,6 +40,7 @@ def used_by(source: str) -> set[str]:
     return names
 
 
+@lru_cache(4000)
 def _scope(source: str) -> symtable.SymbolTable:
     return symtable.symtable(as_python(source), "cell", "exec")
 

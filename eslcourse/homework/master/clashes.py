@@ -3,7 +3,7 @@
 import ast
 import re
 from collections.abc import Iterator
-from itertools import combinations, permutations
+from itertools import combinations
 from pathlib import Path
 
 from nbformat import NotebookNode
@@ -31,21 +31,21 @@ def references_left_behind(problems: list[Problem]) -> Iterator[str]:
 
 def disturbances(tops: Tops, problems: list[Problem]) -> Iterator[str]:
     """Where one problem would change a name that another relies on, or leave it undefined."""
+    set_ups = {path: _meanings(top) for path, top in tops.items()}
     for a, b in combinations(tops, 2):
-        lines_a, lines_b = _statements_by_name(tops[a]), _statements_by_name(tops[b])
-        for name in sorted(lines_a.keys() & lines_b.keys()):
-            if lines_a[name] != lines_b[name]:
+        for name in sorted(set_ups[a].keys() & set_ups[b].keys()):
+            if set_ups[a][name] != set_ups[b][name]:
                 yield f"the set-ups of {a.name} and {b.name} give `{name}` different meanings"
-    for other, problem in permutations(problems, 2):
-        from_top = _needs(problem) & _bound(tops[problem.master.path])
-        for name in sorted(_statements_by_name(other.cells).keys() & from_top):
-            ours = _statements_by_name(tops[problem.master.path]).get(name)
-            if _statements_by_name(other.cells)[name] != ours:
-                yield f"{_called(other)} changes `{name}`, which {_called(problem)} uses"
+    meanings = [_meanings(problem.cells) for problem in problems]
     for place, problem in enumerate(problems):
+        needs, set_up = _needs(problem), set_ups[problem.master.path]
+        for other, theirs in zip(problems, meanings, strict=True):
+            for name in sorted(needs & set_up.keys() & theirs.keys()):
+                if other is not problem and theirs[name] != set_up[name]:
+                    yield f"{_called(other)} changes `{name}`, which {_called(problem)} uses"
         earlier = [cell for p in problems[:place] if p.master is problem.master for cell in p.cells]
-        at_home = _bound(problem.master.solved.cells) - _bound(tops[problem.master.path] + earlier)
-        for name in sorted(_needs(problem) & at_home):
+        elsewhere = _bound(problem.master.solved.cells) - _bound(earlier) - set_up.keys()
+        for name in sorted(needs & elsewhere):
             yield f"{_called(problem)} needs `{name}` from a problem that does not come before it"
 
 
@@ -62,7 +62,7 @@ def _needs(problem: Problem) -> set[str]:
     return needs
 
 
-def _statements_by_name(cells: list[NotebookNode]) -> dict[str, str]:
+def _meanings(cells: list[NotebookNode]) -> dict[str, str]:
     """What each name is bound to, by the code that runs in the student's namespace."""
     meanings = {}
     for cell in (cell for cell in cells if cell.cell_type == "code"):

@@ -11,6 +11,7 @@ import pytest
 from eslcourse.homework.master.problem_set import read_master
 from eslcourse.homework.platforms import gradescope
 from eslcourse.homework.run.scoring import Limits
+from tests.course.homework.conftest import check
 
 # Set this to let setup.sh download its packages. Otherwise it is lent those of this Python.
 INSTALL = "ESLHELPERS_TEST_GRADESCOPE_INSTALL"
@@ -29,7 +30,8 @@ def test_the_autograder_gives_the_marks_that_grade_gives(office, monkeypatch):
     monkeypatch.chdir(course.master_path.parent)  # for the runs that have no kernel
     (course.master_path.parent / "data").mkdir()
     (course.master_path.parent / "data" / "two.txt").write_text("2")
-    course.hand_out(course.master().set(setup=setup, p1_check="1.5 * TWO * double(1) / 2"))
+    part_marks = check("assert double(0) == 0", "1.5 * TWO * double(1) / 2")
+    course.hand_out(course.master().set(setup=setup, p1_check=part_marks))
     course.command("release", course.master_path, "--gradescope", course.root / "autograder.zip")
 
     root, environment = course.root / "autograder", os.environ | {"PYTHONPATH": ""}
