@@ -28,7 +28,7 @@ import eslhelpers
 from eslhelpers.datasets import DATA_FOLDER
 
 from ..files import write_whole
-from ..material import Material, files_for, is_homework
+from ..material import Material, files_for, is_homework, why_withheld
 
 _RECORDINGS = "_recordings"
 _MOST_KERNELS = 4  # each takes up to half a gigabyte
@@ -98,7 +98,7 @@ def _folders(material: Material, site: Path) -> dict[Path, Path]:
             cells = [(cell.source, _settings(cell)) for cell in _code(notebook)]
             digest = hashlib.sha256(_engine() + json.dumps(cells).encode())
             for used in files_for(notebook, name, material.folder):
-                if used in material.files:
+                if not why_withheld(material.folder, used):
                     digest.update((material.folder / used).read_bytes())
             folders[name] = site / _RECORDINGS / digest.hexdigest()[:16]
     return folders
