@@ -16,7 +16,7 @@ dependencies:
   - jupyterlab>=4.5
   - nbconvert>=7.16.6
   - nbformat>=5.10.4
-  - jupyter-server-mathjax>=0.2.6
+  - jinja2>=3.1
   - nbclient>=0.10
   - beautifulsoup4>=4.12
   - sphinx>=8.1

@@ -81,7 +81,9 @@ def _parser() -> argparse.ArgumentParser:
         export, "your notebooks (default: this folder if it holds the lessons, else the course's)"
     )
     export.add_argument(
-        "--sliders", action="store_true", help="run the lessons and record their explorers"
+        "--sliders",
+        action=argparse.BooleanOptionalAction,
+        help="run the lessons and record their explorers (default: if the site has sliders)",
     )
     export.set_defaults(run=_export)
 

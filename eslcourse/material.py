@@ -149,7 +149,10 @@ def why_withheld(folder: Path, name: Path) -> str | None:
         return None
     if _SCRATCH.fullmatch(path.stem):
         return "its name marks it as a draft"
-    notebook = read_notebook(path)
+    try:
+        notebook = read_notebook(path)
+    except ValueError as error:
+        return f"it is not a notebook that can be read ({error.__cause__})"
     if "practice" in notebook.metadata.get("eslhelpers", {}):
         return "it is a practice edition, which holds solutions"
     if is_homework(notebook) and not is_blank_copy(notebook):

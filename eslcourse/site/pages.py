@@ -1,93 +1,158 @@
-"""One notebook as the HTML of its cells. book.py puts the rest of the page around it."""
+"""One notebook as the HTML of its page and its handout. sphinx_book.py puts the book round them."""
 
 import hashlib
 import mimetypes
 import re
 from base64 import b64decode
-from copy import deepcopy
-from functools import cache
+from dataclasses import dataclass, field
+from io import BytesIO
+from itertools import groupby
 from pathlib import Path
-from urllib.parse import quote
+from typing import Any
+from urllib.parse import quote, urlsplit
 
-from bs4 import BeautifulSoup, Tag
-from nbconvert import HTMLExporter
+from bs4 import BeautifulSoup
+from jinja2 import Environment, PackageLoader
+from nbconvert.filters import Highlight2HTML
 from nbformat import NotebookNode
+from PIL import Image
 
 from ..files import write_whole
-from ..material import Material, links
+from ..material import Material, is_homework, links
+from .cells import markdown, output_parts, without_widgets
 from .recordings import looks_like_explorer
+from .sphinx_book import RESERVED_NAMES
 
-_WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
-
-
-@cache
-def _exporter() -> HTMLExporter:
-    template = Path(__file__).with_name("cells.html.j2").read_text(encoding="utf-8")
-    return HTMLExporter(
-        raw_template=template, exclude_input_prompt=True, exclude_output_prompt=True
-    )
-
-
-def render_page(material: Material, name: Path, site: Path) -> str:
-    """The HTML of a notebook's cells. Its pictures are written to `site`."""
-    notebook = deepcopy(material.notebooks[name])
-    _prepare(notebook)
-    root = "../" * (len(name.parts) - 1)
-    html, _ = _exporter().from_notebook_node(notebook, {"root": root})
-    page = BeautifulSoup(html, "html.parser")
-    _mend_links(page, material, name)
-    for image in page.select('img[src^="data:image/"][src*=";base64,"]'):
-        image["src"] = root + _write_picture(str(image["src"]), site)
-    _open_with_title_and_download(page, name)
-    return str(page)
+_TEMPLATES = Environment(loader=PackageLoader(__package__, "theme"), autoescape=True)
+_FOLDED = {  # the tags that fold a cell's code, and what stands in its place
+    "drawing": "Show the code that draws this",
+    "your-turn": "Show the cell to complete in JupyterLab",
+    "hide-input": "Show the code",
+}
+_HIGHLIGHT = Highlight2HTML(pygments_lexer="ipython3")
 
 
-def _prepare(notebook: NotebookNode) -> None:
-    """Mark the core and the explorers for the template, and drop what needs a kernel."""
-    core = False
-    for index, cell in enumerate(notebook.cells):
-        opens = cell.metadata.get("slideshow", {}).get("slide_type") in ("slide", "subslide")
-        if opens or index == 0:
-            core = "core" in cell.metadata.get("tags", [])
-        cell.metadata["site"] = {
-            "core": core,
-            "explorer": looks_like_explorer(cell),
-            "id": cell.get("id", f"cell-{index}"),
+def address_of(name: Path) -> Path:
+    """Many disks ignore case, and on them Index.html would be the front page."""
+    is_taken = name.with_suffix("").as_posix().lower() in RESERVED_NAMES
+    return name.with_name(f"{name.stem}-notebook.html" if is_taken else f"{name.stem}.html")
+
+
+@dataclass
+class Pages:
+    """A notebook's page and its handout, by address. Their pictures are written to `site`."""
+
+    name: Path
+    notebook: NotebookNode
+    site: Path
+    html: dict[Path, BeautifulSoup] = field(default_factory=dict)
+    remarks: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.root = "../" * (len(self.name.parts) - 1)
+        cells = self._cells()
+        texts = BeautifulSoup("".join(cell.get("text", "") for cell in cells), "html.parser")
+        first = texts.find(re.compile("^h[1-6]$"), recursive=False)
+        has_title = first is not None and first.name == "h1"
+        page, handout = address_of(self.name), self.name.with_suffix(".handout.html")
+        on_slides = [cell for cell in cells if cell["on_slide"]]
+        about = {
+            "cells": cells,
+            "slides": [list(one) for _, one in groupby(on_slides, lambda cell: cell["slide"])],
+            "has_core": any(cell["core"] for cell in cells),
+            "title": first.get_text() if first and has_title else self.name.stem,
+            "has_title": has_title,
+            "root": self.root,
+            "download": quote(self.name.name),
+            "page": quote(page.name),
+            "handout": not is_homework(self.notebook) and quote(handout.name),
         }
-        for output in cell.get("outputs", []):
-            bundle = output.get("data", {})
-            if "image/png" in bundle:
-                output.data = {kind: bundle.get(kind, "") for kind in ("image/png", "text/plain")}
-            bundle.pop(_WIDGET_VIEW, None)
+        self.html[page] = self._render("page.html.j2", about)
+        if about["handout"]:
+            self.html[handout] = self._render("handout.html.j2", about)
+
+    def linked(self, material: Material) -> dict[Path, str]:
+        """The pages, with links that lead to pages and none to a file that was left out."""
+        for page in self.html.values():
+            for tag, attribute, target in list(links(page, self.name)):
+                if target in material.notebooks and not tag.has_attr("download"):
+                    url = urlsplit(str(tag[attribute]))
+                    path = re.sub("[^/]*$", quote(address_of(target).name), url.path, count=1)
+                    tag[attribute] = url._replace(path=path).geturl()
+                elif target in material.left_out:
+                    tag.replace_with(str(tag.get("alt") or tag.get_text()))
+        return {address: str(page) for address, page in self.html.items()}
+
+    def _render(self, template: str, about: dict[str, Any]) -> BeautifulSoup:
+        page = BeautifulSoup(_TEMPLATES.get_template(template).render(about), "html.parser")
+        for image in page.select('img[src^="data:image/"][src*=";base64,"]'):
+            kind, _, encoded = str(image["src"]).removeprefix("data:").partition(";base64,")
+            image["src"] = self._write_picture(kind, b64decode(encoded))
+        if title := page.select_one(".esl-text > h1"):
+            title.insert_after(*page.select(".esl-tools"))
+        return page
+
+    def _cells(self) -> list[dict[str, Any]]:
+        """What the templates need of each cell that is shown."""
+        cells, slide, core = [], 0, False
+        kinds = [one.metadata.get("slideshow", {}).get("slide_type") for one in self.notebook.cells]
+        has_slides = bool({"slide", "subslide"} & set(kinds))
+        for index, (cell, kind) in enumerate(zip(self.notebook.cells, kinds, strict=True)):
+            tags = {tag.replace("_", "-") for tag in cell.metadata.get("tags", [])}
+            if kind in ("slide", "subslide") or index == 0 or not has_slides:
+                slide, core = index, "core" in tags
+            if "remove-cell" in tags:
+                continue
+            about = {"slide": slide, "core": core, "on_slide": kind not in ("notes", "skip")}
+            about |= {"id": cell.get("id", f"cell-{index}"), "tags": tags}
+            if cell.cell_type == "markdown":
+                about["text"] = markdown(cell.source, cell.get("attachments"))
+            else:
+                about |= self._code(cell, tags, index + 1)
+            cells.append(about)
+        return cells
+
+    def _code(self, cell: NotebookNode, tags: set[str], number: int) -> dict[str, Any]:
+        stored = [] if tags & {"remove-output", "your-turn"} else cell.get("outputs", [])
+        outputs = [
+            output_parts(output) | {"text": output.get("data", {}).get("text/plain", "")}
+            for output in without_widgets(stored, self.notebook)
+        ]
+        pictures = [output for output in outputs if "picture" in output]
+        for output in pictures:
+            kind, text = output["picture"]
+            content = text.encode() if kind == "image/svg+xml" else b64decode(text)
+            output["src"] = self._write_picture(kind, content)
+            if kind != "image/svg+xml" and "width" not in output and "height" not in output:
+                output["width"] = Image.open(BytesIO(content)).width
+            could_be_still = looks_like_explorer(cell) or "cuts" in output
+            output["is_still"] = could_be_still and not output["text"].startswith("<")
+        if any(
+            output["is_still"] for output in pictures
+        ):  # which stands for its caption and widget
+            outputs = [one for one in outputs if not _goes_with_a_still(one)]
+        if needs_script := any(output.get("needs_script") for output in outputs):
+            self.remarks.append(f"cell {number} has an output that needs a script or a kernel")
+        hidden = cell.metadata.get("jupyter", {})
+        language = "text" if cell.cell_type == "raw" else None
+        return {
+            "code": "remove-input" not in tags
+            and cell.source
+            and _HIGHLIGHT(cell.source, language),
+            "fold_code": next((_FOLDED[tag] for tag in _FOLDED if tag in tags), None)
+            or (hidden.get("source_hidden") and _FOLDED["hide-input"]),
+            "fold_outputs": hidden.get("outputs_hidden") or "hide-output" in tags,
+            "outputs": outputs,
+            "draws": bool(pictures),
+            "needs_script": needs_script,
+        }
+
+    def _write_picture(self, kind: str, content: bytes) -> str:
+        digest = hashlib.sha256(content).hexdigest()[:16]
+        name = f"_pictures/{digest}{mimetypes.guess_extension(kind) or '.' + kind.split('/')[1]}"
+        write_whole(self.site / name, content)
+        return self.root + name
 
 
-def _mend_links(page: BeautifulSoup, material: Material, name: Path) -> None:
-    for tag, attribute, target in list(links(page, name)):
-        if target in material.notebooks:
-            tag[attribute] = re.sub(r"\.ipynb(?=$|[#?])", ".html", str(tag[attribute]))
-        elif target in material.left_out:
-            tag.replace_with(str(tag.get("alt") or tag.get_text()))
-
-
-def _write_picture(data_url: str, site: Path) -> str:
-    kind, _, encoded = data_url.removeprefix("data:").partition(";base64,")
-    content = b64decode(encoded)
-    name = f"_pictures/{hashlib.sha256(content).hexdigest()[:16]}{mimetypes.guess_extension(kind)}"
-    write_whole(site / name, content)
-    return name
-
-
-def _open_with_title_and_download(page: BeautifulSoup, name: Path) -> None:
-    first = page.select_one(".esl-text > :is(h1, h2, h3, h4, h5, h6)")
-    if first is None or first.name != "h1":
-        first = _tag(page, "h1", name.stem, id="top")
-        page.insert(0, opening := _tag(page, "div", "", **{"class": "esl-text"}))
-        opening.append(first)
-    first.insert_after(paragraph := _tag(page, "p", "", **{"class": "esl-download"}))
-    paragraph.append(_tag(page, "a", "Download this notebook", href=quote(name.name), download=""))
-
-
-def _tag(page: BeautifulSoup, kind: str, text: str, **attributes: str) -> Tag:
-    tag = page.new_tag(kind, attrs=attributes)
-    tag.string = text
-    return tag
+def _goes_with_a_still(output: dict[str, Any]) -> bool:
+    return output.get("needs_script") or output.get("html", "").startswith('<p class="esl-caption')

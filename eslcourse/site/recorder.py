@@ -6,7 +6,7 @@ control is swept alone, and a pointer's two are swept together. player.js plays 
 
 import json
 from base64 import b64encode
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from io import BytesIO
 from itertools import count, product
 from pathlib import Path
@@ -27,6 +27,7 @@ _EVEN_STOPS, _GRID_STOPS = 21, 13  # before the settings' own values are added
 _MOST_GRIDS = 2
 
 Values = tuple[float, ...]  # one for each control; that of a list is the index of its option
+Asked = Sequence[dict[str, Any]]  # a cell's settings or steps, from its metadata
 
 
 def watch(folder: str, settings: str) -> None:
@@ -37,21 +38,25 @@ def watch(folder: str, settings: str) -> None:
         place, first = next(places), snapshot(explorer)
         done = Path(f"{folder}-{place}") / "recording.json"
         if not done.exists():
-            write_whole(
-                done, json.dumps(record(explorer, json.loads(settings), done.parent)).encode()
-            )
+            result = record(explorer, done.parent, *json.loads(settings))
+            write_whole(done, json.dumps(result).encode())
         still = {"image/png": b64encode(first["png"]).decode(), "text/plain": repr(explorer)}
-        about = {"image/png": {"alt": first["description"]}, "place": place}
+        about = {"image/png": {"alt": first["description"], "cuts": first["cuts"]}, "place": place}
         display(still, metadata=about | json.loads(done.read_bytes()), raw=True)
 
     get_ipython().display_formatter.ipython_display_formatter.for_type(Explorer, show)
 
 
-def record(explorer: Explorer, settings: list[dict[str, Any]], folder: Path) -> dict[str, Any]:
+def record(
+    explorer: Explorer, folder: Path, settings: Asked = (), steps: Asked = ()
+) -> dict[str, Any]:
     """Write the pictures. Returns the player's `recording`, and `remarks` for the lecturer."""
     first = snapshot(explorer)
     if first["pointer"] and first["pointer"]["clicks"]:
-        return {"remarks": ["an explorer that takes clicks stays a still picture"]}
+        if not steps:
+            return {"remarks": ["an explorer that takes clicks stays a still picture"]}
+        recorder = _Recorder(explorer, folder)
+        return {"recording": recorder.record_steps(steps), "remarks": recorder.remarks}
     if others := explorer.controls.keys() - first["values"].keys():
         cause = f"{', '.join(sorted(others))} is not from explore.slider or explore.choice"
         return {"remarks": [f"an explorer stays a still picture, because {cause}"]}
@@ -72,7 +77,7 @@ class _Recorder:
         self.taken: dict[tuple[Values, int], int | None] = {}
         self.remarks: list[str] = []
 
-    def record(self, settings: list[dict[str, Any]]) -> dict[str, Any]:
+    def record(self, settings: Asked) -> dict[str, Any]:
         views = self._visit(settings)
         anchors = list(views)
         controls = [self._control(index, views) for index in range(len(self.names))]
@@ -103,6 +108,32 @@ class _Recorder:
             "sweeps": list({json.dumps(one): one for one in sweeps if one["frames"]}.values()),
         }
 
+    def record_steps(self, steps: Asked) -> dict[str, Any]:
+        """Clicks cannot be swept. One list offers the outcomes of the steps that a lesson names."""
+        names = ["the start"]
+        self._keep(self.first)
+        for step in steps:
+            setting = {name: value for name, value in step.items() if name not in ("add", "name")}
+            try:
+                for point in step.get("add", []):
+                    self.explorer.add(*point)  # type: ignore[attr-defined]
+                self._keep(self._move(self._resolve(setting)))
+                names.append(step.get("name", f"step {len(names)}"))
+            except Exception as error:  # the lecturer's own code may raise anything
+                self.remarks.append(f"the step {step} is left out: {error}")
+            self.put_back()
+        stops = list(range(len(names)))
+        return {
+            "folder": self.folder.name,
+            "cuts": self.first["cuts"],
+            "controls": [{"name": "step", "label": "Show", "options": names, "stops": stops}],
+            "readouts": self.readouts,
+            "frames": [frame | {"values": [stop]} for stop, frame in enumerate(self.frames)],
+            "settings": [0],
+            "sweeps": [_sweep([0], stops)],
+            "note": "This page cannot take clicks. Choose a step from the list to see its outcome.",
+        }
+
     def put_back(self) -> None:
         """Leave the explorer as it was, for later cells."""
         self.explorer.reset()
@@ -110,7 +141,7 @@ class _Recorder:
             self.explorer.seed = self.seed
         self._move(self.start)
 
-    def _visit(self, settings: list[dict[str, Any]]) -> dict[Values, dict[str, Any]]:
+    def _visit(self, settings: Asked) -> dict[Values, dict[str, Any]]:
         """What the explorer shows at its start and at each setting."""
         if not settings:  # then each option of a list is one
             lists = [one for one in self.first["controls"] if "options" in one]

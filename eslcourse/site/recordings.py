@@ -29,6 +29,7 @@ from eslhelpers.datasets import DATA_FOLDER
 
 from ..files import write_whole
 from ..material import Material, files_for, is_homework, why_withheld
+from .cells import without_widgets
 
 _RECORDINGS = "_recordings"
 _MOST_KERNELS = 4  # each takes up to half a gigabyte
@@ -83,8 +84,11 @@ def _take_outputs(lesson: NotebookNode, folder: Path) -> list[str]:
     return remarks
 
 
+def has_recordings(site: Path) -> bool:
+    return any((site / _RECORDINGS).glob("*/*/recording.json"))
+
+
 def forget_other_recordings(material: Material, site: Path) -> None:
-    """Those of today's lessons stay even in an export without sliders, for the next one with."""
     current = _folders(material, site).values()
     for folder in (site / _RECORDINGS).glob("[0-9a-f]" * 16):
         if folder not in current:
@@ -122,7 +126,8 @@ def _code(notebook: NotebookNode) -> list[NotebookNode]:
 
 
 def _settings(cell: NotebookNode) -> str:
-    return json.dumps(cell.metadata.get("eslhelpers", {}).get("settings", []))
+    asked = cell.metadata.get("eslhelpers", {})
+    return json.dumps([asked.get("settings", []), asked.get("steps", [])])
 
 
 def _run(lesson: NotebookNode, working_folder: Path, folder: Path) -> str | None:
@@ -135,7 +140,6 @@ def _run(lesson: NotebookNode, working_folder: Path, folder: Path) -> str | None
         nbformat.from_dict(nbformat.v4.new_notebook() | {"cells": cells}),
         kernel_name="python3",
         coalesce_streams=True,
-        store_widget_state=False,
         resources={"metadata": {"path": working_folder}},
     )
     client.create_kernel_manager().kernel_spec_manager.kernel_dirs = []  # so: this very Python
@@ -145,8 +149,13 @@ def _run(lesson: NotebookNode, working_folder: Path, folder: Path) -> str | None
         return f"{error.ename}: {' '.join(error.evalue.split())}"
     except DeadKernelError:
         return "a cell that killed its kernel"
-    outputs = [[one for one in cell.outputs if one.get("name") != "stderr"] for cell in ran.cells]
-    write_whole(folder / _OUTPUTS, json.dumps(outputs[1::2]).encode())
+    except Exception as error:  # whatever it is, it must not stop the other lessons
+        return repr(error)
+    outputs = [
+        [one for one in without_widgets(cell.outputs, ran) if one.get("name") != "stderr"]
+        for cell in ran.cells[1::2]
+    ]
+    write_whole(folder / _OUTPUTS, json.dumps(outputs).encode())
     return None
 
 

@@ -157,11 +157,11 @@ class Explorer:
         return "\n".join(f"{name}: {text}" for name, text in self._dashboard.shown())
 
     def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, Any], dict[str, Any]]:
-        return still(self._dashboard, self._view.name, self._description)
+        return still(self._dashboard, self._view.name, self._view.about)
 
     def _ipython_display_(self) -> None:
         """Two outputs: a still, for wherever there is no kernel, and the widget that hides it."""
-        dashboard, name, description = self._dashboard, self._view.name, self._description
+        dashboard, name, about = self._dashboard, self._view.name, self._view.about
         if _nobody_watches():
             dashboard.finish()
         bundle, metadata = self._repr_mimebundle_()
@@ -171,7 +171,7 @@ class Explorer:
 
         def renew_still() -> None:
             nonlocal bundle
-            before, (bundle, _) = bundle, still(dashboard, name, description)
+            before, (bundle, _) = bundle, still(dashboard, name, about)
             if bundle != before:
                 update_display(bundle, metadata=metadata, display_id=name, raw=True)
 

@@ -17,8 +17,9 @@ _HIDE_DEAD_WIDGET = (
 )
 
 
-def still(dashboard: Dashboard, name: str, description: str) -> tuple[dict[str, Any], dict]:
+def still(dashboard: Dashboard, name: str, about: dict[str, Any]) -> tuple[dict[str, Any], dict]:
     """An output's data and metadata. A live view hides the still that bears its `name`."""
+    description = about["description"]
     with dashboard.lock:
         png, readout = base64.b64encode(dashboard.png).decode(), dashboard.shown()
         settings = ", ".join(f"{label} = {value}" for label, value in dashboard.settings)
@@ -33,4 +34,4 @@ def still(dashboard: Dashboard, name: str, description: str) -> tuple[dict[str, 
     )
     text = "\n".join([*(f"{label}: {number}" for label, number in readout), caption])
     data = {"text/plain": text, "image/png": png, "text/html": html}
-    return data, {"image/png": {"alt": description}}
+    return data, {"image/png": {"alt": description, "cuts": about["cuts"]}}

@@ -163,7 +163,7 @@ class View:
     def _renew_still(self, by_the_view: bool) -> None:
         """A reloaded page has forgotten display ids. So where it can, the view stores the still."""
         if by_the_view:
-            data, metadata = still(self._dashboard, self.name, self.about["description"])
+            data, metadata = still(self._dashboard, self.name, self.about)
             self.channel.send({"output_type": "display_data", "data": data, "metadata": metadata})
         else:
             self.renew_still()

@@ -1,14 +1,12 @@
 import shutil
-from base64 import b64encode
 
 import nbformat
 import pytest
 from bs4 import BeautifulSoup
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 
 from eslcourse.cli import main
 from tests.course.lecturer import write
-from tools.store_notebooks import LESSONS, NOTEBOOKS, WIDGET_VIEW
+from tools.store_notebooks import LESSONS, NOTEBOOKS
 
 pytestmark = pytest.mark.slow
 
@@ -36,6 +34,8 @@ def test_a_lecturers_own_notebooks_and_linked_files_are_published(export, tmp_pa
         (mine / name).write_text(name, encoding="utf-8")
     assert export().splitlines() == [
         f"Read 3 notebooks from {mine}",
+        "Took händout 1.pdf",
+        "Took week/d.png",
         "Left out gone.pdf: there is no such file",
         "Left out marks.csv: no notebook uses it",
         f"Wrote {site / 'index.html'}",
@@ -46,6 +46,7 @@ def test_a_lecturers_own_notebooks_and_linked_files_are_published(export, tmp_pa
     targets = [link["href"] for link in read(site / "10_extra.html").select("article p a")]
     assert targets == [
         "10_extra.ipynb",
+        "10_extra.handout.html",
         "week/b.html#Bias",
         "https://example.org/b.ipynb",
         "h%C3%A4ndout%201.pdf",
@@ -78,7 +79,7 @@ def test_solutions_are_never_published_wherever_they_lie(export, tmp_path):
     published = [one.name for one in (tmp_path / "site").rglob("*") if one.suffix == ".ipynb"]
     assert published == ["01.ipynb"]
     assert not any((tmp_path / "site" / name).exists() for name in secrets)
-    assert len(read(tmp_path / "site/01.html").select("article p a")) == 1
+    assert len(read(tmp_path / "site/01.html").select("article .esl-text a")) == 0
 
 
 def test_in_a_working_copy_it_reads_that_copy(tmp_path, monkeypatch):
@@ -87,30 +88,6 @@ def test_in_a_working_copy_it_reads_that_copy(tmp_path, monkeypatch):
     for _ in range(2):  # the second time, the site lies among the notebooks
         assert main(["export", "site"]) == 0
         assert "My own words" in read(tmp_path / f"site/{LESSONS[0].stem}.html").h1.text
-
-
-def test_an_explorer_saved_while_live_shows_its_picture(export, tmp_path):
-    png = b64encode(b"a picture").decode()
-    bundle = {WIDGET_VIEW: {"model_id": "gone"}, "image/png": png, "text/plain": 'k: "3"'}
-    cell = new_code_cell("explore.loss()", outputs=[new_output("display_data", bundle)])
-    write(tmp_path / "mine/01.ipynb", "# Title", cell)
-    export()
-    still = read(tmp_path / "site/01.html").select_one(".esl-still")
-    assert (tmp_path / "site" / still.img["src"]).read_bytes() == b"a picture"
-    assert still.img["alt"] == 'k: "3"'
-    assert "run it in JupyterLab" in still.figcaption.text
-
-
-def test_the_core_is_marked(export, tmp_path):
-    def cell(text, kind, *tags):
-        metadata = {"slideshow": {"slide_type": kind}, "tags": list(tags)}
-        return new_markdown_cell(text, metadata=metadata)
-
-    cells = [cell("## A", "slide", "core"), cell("B", "notes"), cell("C", "slide")]
-    write(tmp_path / "mine/01.ipynb", "# Title", *cells)
-    export()
-    marked = read(tmp_path / "site/01.html").select("article .esl-core")
-    assert [part.text.strip("¶\n") for part in marked] == ["A", "B"]
 
 
 def test_it_replaces_and_removes_its_own_files_but_nobody_elses(export, tmp_path):

@@ -31,7 +31,7 @@ def bars(tmp_path_factory):
     folder, explorer = tmp_path_factory.mktemp("bars"), namespace["bars"]
     explorer.new_sample()
     settings = [{"k": 47, "n": 100}, {"k": 90}, {"size": 1}]
-    return explorer, folder, record(explorer, settings, folder)
+    return explorer, folder, record(explorer, folder, settings)
 
 
 def test_each_frame_holds_the_values_readout_and_picture_that_belong_together(bars):
@@ -71,11 +71,22 @@ def test_the_explorer_is_left_as_it_was(bars):
 def test_a_value_that_fails_is_passed_over(tmp_path):
     controls = {"a": explore.slider("a", 1, 1, 3)}
     explorer = explore.Explorer("Fails at 2.", controls, [lambda ax, a: {"b": 1 / (a - 2)}])
-    frames = record(explorer, [], tmp_path)["recording"]["frames"]
+    frames = record(explorer, tmp_path)["recording"]["frames"]
     assert [(one["values"][0], one["numbers"]) for one in frames] == [
         (1, ["-1.000"]),
         (3, ["1.000"]),
     ]
+
+
+def test_the_steps_of_an_explorer_that_takes_clicks_are_recorded(tmp_path):
+    stray = {"add": [[-1.3, -0.7, 1]]}
+    steps = [stray | {"name": "an island"}, stray | {"k": 3}, {"add": [[0, 0, 7]]}]
+    result = record(sketch := explore.sketch(), tmp_path, steps=steps)
+    assert result["recording"]["controls"][0]["options"] == ["the start", "an island", "step 2"]
+    points_and_error = [frame["numbers"][:2] for frame in result["recording"]["frames"]]
+    assert points_and_error == [["8", "0.000"], ["9", "0.000"], ["9", "0.111"]]  # outvoted: 1/9
+    assert "y of 0 or 1" in result["remarks"][0]
+    assert len(sketch.X) == 8
 
 
 def test_compression_cannot_be_seen(tmp_path):
@@ -87,7 +98,7 @@ def test_compression_cannot_be_seen(tmp_path):
         ax.set_visible(False)
 
     explorer = explore.Explorer("A real picture.", {}, [paste])
-    record(explorer, [], tmp_path)
+    record(explorer, tmp_path)
     error = np.abs(pixels(tmp_path / "0.webp") - pixels(BytesIO(explorer.png)))
     assert error.mean() < 1
     assert error.max() < 64
@@ -96,9 +107,9 @@ def test_compression_cannot_be_seen(tmp_path):
 def test_only_what_changed_or_was_interrupted_is_recorded_again(tmp_path):
     mine, site = tmp_path / "mine", tmp_path / "site"
 
-    def export():
+    def export(sliders=True):
         (mine.parent / "runs").write_text("")
-        report = "\n".join(export_course(mine, site, sliders=True))
+        report = "\n".join(export_course(mine, site, sliders))
         return sorted((mine.parent / "runs").read_text()), report
 
     def lesson(name, text, *cells):
@@ -130,6 +141,8 @@ def test_only_what_changed_or_was_interrupted_is_recorded_again(tmp_path):
 
     (mine / "b.ipynb").unlink()
     (mine / "mine.py").write_text("label = 'changed'")
-    assert export()[0] == ["a"]
+    assert export(sliders=None)[0] == ["a"]  # a site that has sliders keeps them
     assert labels("a") == [[["changed"]]]
     assert len(list(site.rglob("*.webp"))) == 3
+    assert export(sliders=False)[0] == []
+    assert (labels("a"), list(site.rglob("*.webp"))) == ([], [])

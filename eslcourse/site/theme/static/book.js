@@ -1,51 +1,61 @@
-// Typesets the mathematics so that it fits any width, and opens the answers on paper.
+// Fits the mathematics to any width, and opens the answers on paper and on a handout that asks.
 (() => {
   const ROOM = 0.98; // of the column; a little less than all, for rounding
+  const all = (selector) => [...document.querySelectorAll(selector)];
+  const open = (folds, on) => folds.forEach((fold) => (fold.open = on));
+  const target = () => document.querySelector(":target");
 
-  // MathJax breaks long lines, but not an aligned block. What is still wide shrinks with the column.
+  // What is too wide even when broken shrinks with the column.
   function fitFormulas() {
-    const closed = [...document.querySelectorAll("details:not([open])")];
-    closed.forEach((answer) => (answer.open = true));
-    const formulas = [...document.querySelectorAll("article .MathJax")].map((formula) => {
-      const width = formula.querySelector(".math").getBoundingClientRect().width;
+    const formulas = all("article mjx-container").map((formula) => {
+      const pieces = [...formula.querySelectorAll(":scope > mjx-math")];
+      const isBroken = formula.querySelector("mjx-break");
+      const width = isBroken ? 0 : Math.max(...pieces.map((one) => one.getBoundingClientRect().width));
       const indent = formula.closest("li, details, blockquote") ? "3.5rem" : "0rem";
       return [formula, width / parseFloat(getComputedStyle(formula).fontSize), indent];
     });
-    for (const [formula, ems, indent] of formulas) {
-      formula.style.fontSize = `min(1em, (100cqi - ${indent}) * ${ROOM / ems})`;
+    for (const [formula, ems, indent] of formulas.filter(([, ems]) => ems > 10)) {
+      formula.style.fontSize = `min(${formula.style.fontSize || "1em"}, (100cqi - ${indent}) * ${ROOM / ems})`;
     }
-    closed.forEach((answer) => (answer.open = false));
-    document.documentElement.dataset.typeset = "";
   }
 
-  window.MathJax = {
-    jax: ["input/TeX", "output/HTML-CSS"],
-    tex2jax: {
-      inlineMath: [["$", "$"], ["\\(", "\\)"]],
-      processEscapes: true,
-      processClass: "jp-RenderedLatex|jp-RenderedMarkdown",
-    },
-    "HTML-CSS": {
-      availableFonts: [],
-      preferredFont: null,
-      webFont: "STIX-Web",
-      imageFont: null,
-      linebreaks: { automatic: true, width: "110% container" }, // shrink a little, rather than break
-    },
-    "fast-preview": { disabled: true },
-    messageStyle: "none",
-    showMathMenu: false,
-    menuSettings: { inTabOrder: false },
-    AuthorInit: () => MathJax.Hub.Register.StartupHook("End", fitFormulas),
-  };
-  const mathjax = "../eslhelpers-mathjax/MathJax.js?config=TeX-AMS-MML_HTMLorMML-full&locale=en";
-  const src = new URL(mathjax, document.currentScript.src);
-  document.head.append(Object.assign(document.createElement("script"), { src }));
+  async function typesetPage() {
+    if (!/\$|\\[([]|\\begin/.test(document.body.textContent)) return;
+    await typeset(document.querySelector(".sidebar-tree"));
+    // MathJax measures the room around a formula, and a folded answer has none.
+    const closed = all("details:not([open])");
+    document.body.classList.add("esl-measuring");
+    open(closed, true);
+    await typeset(document.querySelector("article"));
+    fitFormulas();
+    open(closed, false);
+    document.body.classList.remove("esl-measuring");
+  }
 
-  let folded = [];
-  addEventListener("beforeprint", () => {
-    folded = [...document.querySelectorAll("details:not([open])")];
-    folded.forEach((answer) => (answer.open = true));
+  // Formulas and pictures move the text down, from under a reader who came by a link.
+  let hasMoved = false;
+  for (const type of ["wheel", "pointerdown", "keydown"]) addEventListener(type, () => (hasMoved = true));
+  const loaded = new Promise((resolve) => addEventListener("load", resolve));
+  Promise.all([typesetPage(), loaded]).then(async () => {
+    await document.fonts.ready;
+    if (!hasMoved) target()?.scrollIntoView({ behavior: "instant" });
+    document.documentElement.dataset.typeset = "";
   });
-  addEventListener("afterprint", () => folded.forEach((answer) => (answer.open = false)));
+
+  addEventListener("hashchange", () => {
+    const coreOnly = document.querySelector("#esl-core-only:checked");
+    if (!coreOnly || !target() || target().getClientRects().length) return;
+    coreOnly.checked = false;
+    target().scrollIntoView();
+  });
+
+  const answers = document.querySelector("#esl-answers");
+  if (answers) {
+    answers.autocomplete = "off";
+    answers.onchange = () => open(all("details:not(.option:not(.right), .esl-fold)"), answers.checked);
+  } else {
+    let folded = [];
+    addEventListener("beforeprint", () => open((folded = all("details:not([open], .esl-fold)")), true));
+    addEventListener("afterprint", () => open(folded, false));
+  }
 })();

@@ -65,8 +65,7 @@
     }
 
     build() {
-      const { controls, settings, cuts, pointer } = this.recording;
-      const still = this.figure.querySelector("img");
+      const { controls, settings, pointer } = this.recording;
       this.rows = controls.map((control, index) => this.controlRow(control, index));
       const names = settings.map((frame, index) => (index ? this.changes(frame) : "the start"));
       this.list = make("select", { className: "esl-settings" });
@@ -79,20 +78,11 @@
       else rows.push(row("div", reset));
       if (settings.length > 1) rows.push(row("label", make("span", {}, "Go to"), this.list));
 
-      this.images = cuts.slice(1).map((_, panel) =>
-        make("img", { alt: panel ? "" : still.alt, draggable: false, src: still.src }),
-      );
-      const boxes = this.images.map((image, panel) => {
-        const style = `--from: ${cuts[panel]}; --share: ${cuts[panel + 1] - cuts[panel]}`;
-        return make("div", { className: "esl-panel", style }, image);
-      });
-      if (pointer) boxes[0].append(this.pointerPad(pointer));
-      this.note = make("p", { className: "esl-note", role: "status" });
+      this.images = [...this.figure.querySelectorAll("img")];
+      if (pointer) this.images[0].after(this.pointerPad(pointer));
+      this.note = make("p", { className: "esl-note", role: "status" }, this.recording.note ?? "");
       this.figure.querySelector("figcaption").replaceWith(this.note);
-      still.replaceWith(
-        make("div", { className: "esl-controls" }, ...rows),
-        make("div", { className: "esl-panels" }, ...boxes),
-      );
+      this.figure.prepend(make("div", { className: "esl-controls" }, ...rows));
     }
 
     controlRow({ label, stops, options, samples }, index) {

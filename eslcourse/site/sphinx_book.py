@@ -1,15 +1,16 @@
-"""The pages as a book, by Sphinx and its Furo theme: sidebar, search, previous and next.
+"""The pages as a book, by Sphinx and its Furo theme: sidebar, previous and next.
 
 This module is also the Sphinx extension that reads the pages, which are HTML already.
 """
 
+import json
 import re
-import shutil
 import sys
 import tempfile
-from importlib.resources import files
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from bs4 import BeautifulSoup, Tag
 from docutils import nodes
@@ -19,8 +20,9 @@ from sphinx.util.docutils import docutils_namespace
 
 from ..files import write_whole
 
-MATHJAX = "eslhelpers-mathjax"
-RESERVED_NAMES = ("index.ipynb", "search.ipynb", "genindex.ipynb")
+RESERVED_NAMES = ("index", "search", "genindex")
+_HEADING = re.compile("h[1-6]")
+_INLINE = {"code": nodes.literal, "em": nodes.emphasis, "strong": nodes.strong}
 _THEME = Path(__file__).with_name("theme")
 _TITLE = "Statistical learning, with sliders"
 _FRONT_PAGE = f"""
@@ -39,29 +41,46 @@ _SETTINGS = {
     "html_title": _TITLE,
     "html_static_path": [str(_THEME / "static")],
     "html_css_files": ["book.css", "player.css"],
-    "html_js_files": [(name, {"defer": "defer"}) for name in ("book.js", "player.js")],
+    "html_js_files": [
+        (name, {"defer": "defer"}) for name in ("player.js", "typeset.js", "book.js")
+    ],
     "html_copy_source": False,
     "html_show_copyright": False,
-    "html_show_search_summary": False,  # it fetches the pages, which fails from disk
     "html_use_index": False,
     "smartquotes": False,
 }
 
 
 def build_book(pages: dict[Path, str], site: Path) -> None:
+    """`pages` gives the HTML of the cells at each address."""
+    listed = [name for name in pages if not name.name.endswith(".handout.html")]
     with tempfile.TemporaryDirectory() as temporary, docutils_namespace():
         sources = Path(temporary)
         for name, html in pages.items():
             write_whole(sources / name.with_suffix(".cells"), html.encode())
-        write_whole(sources / "index.rst", (_FRONT_PAGE + _contents(list(pages))).encode())
+        write_whole(sources / "index.rst", (_FRONT_PAGE + _contents(listed)).encode())
         trees = sources / ".trees"
         Sphinx(sources, None, site, trees, "html", dict(_SETTINGS), None, sys.stderr).build()
-    shutil.copytree(
-        str(files("jupyter_server_mathjax") / "static"),
-        site / MATHJAX,
-        ignore=shutil.ignore_patterns("localization", "a11y", "SVG"),
-        copy_function=shutil.copyfile,  # a read-only install must not give a read-only site
-    )
+    # Sphinx's own search finds only pages, and a lesson is forty screens long on a phone.
+    found = [one for name in listed for one in _sections(name, (site / name).read_bytes())]
+    write_whole(site / "searchindex.js", f"showResults({json.dumps(found)})".encode())
+
+
+def _sections(name: Path, html: bytes) -> Iterator[dict[str, str]]:
+    """The address, titles and text of each section of a finished page, for searchtools.js."""
+    page = BeautifulSoup(html, "html.parser")
+    for unread in page.select("script, style, .headerlink, .esl-tools, .esl-fold, figcaption"):
+        unread.extract()
+    sections = page.select("article section[id]")
+    titles = [section.select(":scope > :is(h1, h2, h3, h4, h5, h6)") for section in sections]
+    for section, title in zip(sections, titles, strict=True):
+        text = " ".join(part.get_text() for part in section.select(":scope > div"))
+        yield {
+            "address": f"{quote(name.as_posix())}#{section['id']}",
+            "page": "".join(one.get_text() for one in titles[0]),
+            "title": "".join(one.get_text() for one in title),
+            "text": " ".join(text.split()),
+        }
 
 
 def _contents(names: list[Path]) -> str:
@@ -82,10 +101,13 @@ class _CellsParser(Parser):
 
     def parse(self, inputstring: Any, document: nodes.document) -> None:
         open_sections: list[tuple[int, nodes.Element]] = [(0, document)]
-        for cell in BeautifulSoup(inputstring, "html.parser").find_all(recursive=False):
+        page = BeautifulSoup(inputstring, "html.parser")
+        if page.select_one(".esl-handout"):  # its lesson links to it, and the sidebar does not
+            document.settings.env.metadata[document.settings.env.docname]["orphan"] = ""
+        for cell in page.find_all(recursive=False):
             classes = cell.get_attribute_list("class")
             for part in _split_at_headings(cell) if "esl-text" in classes else [cell]:
-                if re.fullmatch("h[1-6]", part.name):
+                if _HEADING.fullmatch(part.name):
                     # A page has one title. Any later h1 is a section under it.
                     level = max(int(part.name[1]), min(len(open_sections), 2))
                     while open_sections[-1][0] >= level:
@@ -101,7 +123,7 @@ def _split_at_headings(cell: Tag) -> list[Tag]:
     """The cell's headings, and between them copies of its wrapper with the rest of its content."""
     parts: list[Tag] = []
     for child in list(cell.children):
-        if isinstance(child, Tag) and re.fullmatch("h[1-6]", child.name):
+        if isinstance(child, Tag) and child.css.match("h1, h2, h3, h4, h5, h6, .esl-tools"):
             parts.append(child)
         elif parts and parts[-1].name == "div":
             parts[-1].append(child)
@@ -112,12 +134,25 @@ def _split_at_headings(cell: Tag) -> list[Tag]:
 
 
 def _section(heading: Tag, core: bool) -> nodes.section:
-    title = nodes.title(classes=["esl-core"] if core else [])
-    # The browser's tab and the search results typeset nothing, so a lone letter is set in italics.
-    pieces = re.split(r"\$([A-Za-z])\$", heading.get_text().rstrip("¶"))
-    for index, piece in enumerate(pieces):
-        title += nodes.emphasis("", piece) if index % 2 else nodes.Text(piece)
-    return nodes.section("", title, ids=[heading.get("id") or nodes.make_id(title.astext())])
+    title = nodes.title("", "", *_inline(heading), classes=["esl-core"] if core else [])
+    anchors = [one.get("id") or one["name"] for one in heading.select("[id], a[name]")]
+    own = heading.get("id") or nodes.make_id(title.astext()) or "section"
+    return nodes.section("", title, ids=[own, *anchors])
+
+
+def _inline(parent: Tag) -> Iterator[nodes.Node]:
+    """A heading's content as nodes, of which the sidebar makes a link of its own."""
+    for child in parent.children:
+        if not isinstance(child, Tag):
+            # The browser's tab typesets nothing, so a lone letter is set in italics.
+            for index, piece in enumerate(re.split(r"\$([A-Za-z])\$", child.get_text())):
+                yield nodes.emphasis("", piece) if index % 2 else nodes.Text(piece)
+        elif child.has_attr("href"):
+            yield nodes.reference("", "", *_inline(child), refuri=child["href"])
+        elif child.name == "img":
+            yield nodes.raw("", str(child), format="html")
+        else:
+            yield _INLINE.get(child.name, nodes.inline)("", "", *_inline(child))
 
 
 def _one_sidebar(_app: Sphinx, _page: str, _template: str, context: dict, _tree: object) -> None:
