@@ -19,12 +19,12 @@
   }
 
   // MathJax sets an unknown command in red instead of raising an error.
-  for (const error of all('mjx-merror, .noError, :is(mjx-container, .MathJax) [style*="color: red"]')) {
+  for (const error of all('mjx-merror, mjx-container mjx-mtext[style*="color: red"]')) {
     report("broken mathematics", error.closest("p, li, td, div").textContent);
   }
   for (const block of all(".jp-RenderedMarkdown, .jp-RenderedLatex, .esl-text, .esl-readout")) {
     const prose = block.cloneNode(true);
-    for (const node of prose.querySelectorAll("code, pre, script, mjx-container, .MathJax")) {
+    for (const node of prose.querySelectorAll("code, pre, script, mjx-container")) {
       node.remove();
     }
     const leftover = prose.textContent.match(/.{0,30}(\$|\\[a-zA-Z]{2,}).{0,50}/s);

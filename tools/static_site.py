@@ -1,5 +1,7 @@
 """An exported site in the browser. For the browser tests and the benchmark."""
 
+import re
+import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -7,9 +9,13 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from threading import Thread
 
+from bs4 import BeautifulSoup
+from PIL import Image
 from playwright.sync_api import Page
 
 from tools.lab import PATIENCE_SECONDS
+
+_SIDES = ("xmin", "ymin", "xmax", "ymax")
 
 
 class _Quiet(SimpleHTTPRequestHandler):
@@ -26,6 +32,26 @@ def host(site: Path) -> Iterator[str]:
             yield f"http://127.0.0.1:{server.server_port}/{site.name}/"
         finally:
             server.shutdown()
+
+
+def printed(page: Page, pdf: Path) -> list[str]:
+    """Print the page on A4. Gives the text of each sheet."""
+    page.pdf(path=pdf, format="A4")
+    return subprocess.check_output(["pdftotext", pdf, "-"], encoding="utf-8").split("\f")[:-1]
+
+
+def erased_words(pdf: Path) -> list[str]:
+    """The words that a PDF holds but does not show, as when a white box lies over them."""
+    subprocess.run(["pdftoppm", "-gray", "-r", "72", pdf, pdf.with_suffix("")], check=True)
+    boxes = BeautifulSoup(subprocess.check_output(["pdftotext", "-bbox", pdf, "-"]), "html.parser")
+    sheets = sorted(pdf.parent.glob(f"{pdf.stem}-*.pgm"))
+    erased = []
+    for sheet, words in zip(map(Image.open, sheets), boxes.select("page"), strict=True):
+        for word in words.find_all("word", string=re.compile("^[A-Za-z]{3}")):
+            left, top, right, bottom = (float(str(word[side])) for side in _SIDES)
+            if len(set(sheet.crop((left, top, right, bottom)).tobytes())) == 1:
+                erased.append(word.text)
+    return erased
 
 
 def visit(page: Page, address: str) -> None:

@@ -103,8 +103,8 @@ class Pages:
                 slide, core = index, "core" in tags
             if "remove-cell" in tags:
                 continue
-            about = {"slide": slide, "core": core, "on_slide": kind not in ("notes", "skip")}
-            about |= {"id": cell.get("id", f"cell-{index}"), "tags": tags}
+            about = {"id": cell.get("id", f"cell-{index}"), "tags": tags, "slide": slide}
+            about |= {"core": core, "on_slide": kind not in ("notes", "skip")}
             if cell.cell_type == "markdown":
                 about["text"] = markdown(cell.source, cell.get("attachments"))
             else:

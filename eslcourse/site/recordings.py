@@ -57,7 +57,7 @@ def record_lessons(material: Material, site: Path) -> Iterator[str]:
             joblib.delayed(_run)(lessons[name], (material.folder / name).parent, folder)
             for folder, name in runs.items()
         )
-        in_parallel = joblib.Parallel(min(joblib.cpu_count(), _MOST_KERNELS), batch_size=1)
+        in_parallel = joblib.Parallel(min(joblib.cpu_count(), _MOST_KERNELS), prefer="threads")
         failures = dict(zip(runs, in_parallel(jobs), strict=True))
     # A lesson may write a file that it names, and so change its own folder's name by running.
     for name, folder in _folders(material, site).items():

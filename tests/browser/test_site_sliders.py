@@ -3,24 +3,10 @@
 import pytest
 from playwright.sync_api import expect
 
-from eslcourse.site.export import export_course
-from tests.course.lecturer import EXPLORER, explorer_cell, write
 from tools.lab import PATIENCE_SECONDS
-from tools.static_site import host, visit
+from tools.static_site import visit
 
-POINTER = """
-from eslhelpers.explore._engine import Pointer
-
-def square(ax):
-    ax.set(xlim=(0, 4), ylim=(0, 2))
-
-def pointed(**more):
-    controls = {"x": explore.slider("x", 0, 0, 4), "y": explore.slider("y", 0, 0, 2)}
-    layers = [square, lambda ax, x, y: {"at": f"{x},{y}"}]
-    return explore.Explorer("A point.", controls, layers, _pointer=Pointer("x", "y", **more))
-
-display(pointed(), pointed(click=print))
-"""
+pytestmark = pytest.mark.xdist_group("site")
 # The bar's height in the picture that is on the page, in the units of k.
 BAR = """async image => {
     await image.decode();
@@ -31,26 +17,12 @@ BAR = """async image => {
 }"""
 
 
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("sliders")
-    write(folder / "mine/a.ipynb", "# Bars", explorer_cell(EXPLORER, {"k": 47, "n": 100}), POINTER)
-    list(export_course(folder / "mine", folder / "course", sliders=True))
-    return folder / "course"
-
-
-@pytest.fixture(scope="module")
-def address(site):
-    with host(site) as address:
-        yield address + "a.html"
-
-
 @pytest.fixture
-def page(browser, address):
+def page(browser, recorded, hosted):
     page = browser.new_page(viewport={"width": 390, "height": 844}, has_touch=True)
     errors = []
     page.on("pageerror", lambda error: errors.append(error))
-    visit(page, address)
+    visit(page, f"{hosted}recorded/a.html")
     yield page
     page.close()
     assert errors == []
@@ -144,18 +116,38 @@ def test_a_picture_that_fails_to_load_leaves_the_controls_true(page):
 
 
 def test_a_point_follows_the_pointer_and_an_explorer_of_clicks_says_how_to_run_it(page):
-    _, dragged, clicked = page.locator(".esl-still").all()
+    _, dragged, clicked, _ = page.locator(".esl-still").all()
     drag(page, dragged.locator(".esl-pad"), (0.1, 0.9), (0.75, 0.05))
     expect(dragged.locator(".esl-readout")).to_have_text("at 3,2", timeout=PATIENCE_SECONDS * 1000)
     assert "run it in JupyterLab" in clicked.locator("figcaption").inner_text()
     assert page.evaluate("document.documentElement.scrollWidth") == 390
 
 
+def test_the_steps_of_an_explorer_of_clicks_are_chosen_from_a_list(page):
+    points = page.locator("#sketch .esl-readout b").first
+    assert points.inner_text() == "8"
+    page.locator("#sketch select").select_option("one more")
+    expect(points).to_have_text("9", timeout=PATIENCE_SECONDS * 1000)
+
+
+def test_interact_shows_its_first_output_and_says_that_it_cannot_move(page):
+    shown = page.locator(".esl-outputs").last.inner_text()
+    assert "seven times 6 is 42" in shown and "needs a script or a running notebook" in shown
+
+
+def test_nothing_lies_over_a_slider_when_the_reader_scrolls_back_to_it(page):
+    page.evaluate("scrollTo({top: 3000, behavior: 'instant'})")
+    page.wait_for_function(
+        "document.documentElement.classList.contains('show-back-to-top') || (scrollBy({top: -5, behavior: 'instant'}), false)"
+    )
+    assert not page.get_by_text("Back to top").is_visible()
+
+
 @pytest.mark.parametrize("scripts", [True, False])
-def test_from_disk_it_plays_and_without_javascript_the_still_remains(browser, site, scripts):
+def test_from_disk_it_plays_and_without_javascript_the_still_remains(browser, recorded, scripts):
     with browser.new_context(offline=True, java_script_enabled=scripts) as context:
         page = context.new_page()
-        page.goto((site / "a.html").as_uri())
+        page.goto((recorded / "a.html").as_uri())
         expect(page.get_by_alt_text("A bar of height k.")).to_be_visible()
         assert slider(page, "n").count() == scripts
         if scripts:
