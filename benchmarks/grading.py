@@ -72,7 +72,7 @@ def _hand_in(course: Path, size: int) -> None:
 def _time_both(course: Path, size: int) -> tuple[float, float]:
     """Stops unless both graders give everyone full marks."""
     _hand_in(course, size)
-    grade = "eslhelpers grade source/hw/hw.ipynb submitted --out ours --jobs 2"
+    grade = "eslcourse grade source/hw/hw.ipynb submitted --out ours --jobs 2"
     ours = seconds(lambda: _run(course, grade))
     theirs = seconds(lambda: _run(course, "nbgrader autograde hw"))
     with (course / "ours" / "grades.csv").open(encoding="utf-8-sig", newline="") as table:
