@@ -80,13 +80,13 @@ def until(driver, expression):
     return wait.until(lambda _: driver.execute_script(f"return {expression}"), expression)
 
 
-def move_n_to_its_end(driver, explorer):
+def move_k_to_its_end(driver, explorer):
     readout = f"document.querySelector('{explorer} .esl-readout b')?.textContent"
     picture = f"document.querySelector('{explorer} img')"
     until(driver, f"{readout} === '100' && {picture}.naturalWidth")
     before = until(driver, f"{picture}.src")
-    driver.find_elements("css selector", f"{explorer} [type=range]")[1].send_keys(Keys.END)
-    until(driver, f"{readout} === '500' && {picture}.naturalWidth")
+    driver.find_elements("css selector", f"{explorer} [type=range]")[0].send_keys(Keys.END)
+    until(driver, f"{readout} === '400' && {picture}.naturalWidth")
     assert until(driver, f"{picture}.src") != before
 
 
@@ -100,7 +100,7 @@ def test_the_lessons_with_most_mathematics_are_typeset(driver, course, hosted, l
 
 def test_a_recorded_slider_moves(driver, recorded, hosted):
     driver.get(f"{hosted}recorded/a.html")
-    move_n_to_its_end(driver, "#bars")
+    move_k_to_its_end(driver, "#bars")
 
 
 def test_a_live_slider_moves(driver, server):
@@ -110,4 +110,4 @@ def test_a_live_slider_moves(driver, server):
     until(driver, f"{kernel}?.connectionStatus === 'connected' && {kernel}.status === 'idle'")
     until(driver, "!document.querySelector('#jupyterlab-splash')")
     driver.execute_script("jupyterapp.commands.execute('notebook:run-all-cells')")
-    move_n_to_its_end(driver, ".esl-explorer")
+    move_k_to_its_end(driver, ".esl-explorer")
