@@ -338,7 +338,7 @@ MISTAKES = {
         "The counts are inside the square, so": {"misses @ counts + W": "misses @ counts**2 + W"},
     },
     "p5_fit": {
-        "A point that equals the threshold belongs": {"x > candidates": "x >= candidates"},
+        "This predicts 1 at a point that": {"x > candidates": "x >= candidates"},
         "This is the number of mistakes. The": {"np.mean((x": "np.sum((x"},
         "Two candidates tie here, and this takes": {
             "candidates[risks.argmin()]": "candidates[risks == risks.min()][-1]"

@@ -321,7 +321,7 @@ MISTAKES = {
         "Your risk charges the misread letters for": {
             "(1 - d) * stats.norm.cdf(-w": "stats.norm.cdf(-w"
         },
-        "Your third number is the least that": {"1 - 1 / J": "1 / J"},
+        "Your third number is the smallest chance": {"1 - 1 / J": "1 / J"},
     },
     "p1_sort": {
         "This ignores the priors. Decide by the": {
@@ -335,7 +335,7 @@ MISTAKES = {
         },
     },
     "p2_nearest": {
-        "This takes the largest inner product, which": {
+        "This takes the largest inner product. That": {
             "np.sum((fits[:, None] - targets) ** 2, axis=2).argmin(axis=1)": "(fits @ targets.T).argmax(axis=1)"
         },
         "This finds the nearest fit to each": {"argmin(axis=1)": "argmin(axis=0)"},

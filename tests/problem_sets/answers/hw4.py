@@ -392,6 +392,6 @@ MISTAKES = {
     "p5_blind": {
         "This is right only for a =": {" * a ** (m - 1)": ""},
         "This leaves out the division by E[X₁²].": {"3 * a ** (m - 1)": "a ** (m + 1)"},
-        "Check the integral of a power: integrating": {"(m + 2)\n": "(m + 1)\n"},
+        "One of your moments has the wrong": {"(m + 2)\n": "(m + 1)\n"},
     },
 }

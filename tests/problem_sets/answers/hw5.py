@@ -379,7 +379,7 @@ def shrink_unbiased(mean_square, variance):
 
 MISTAKES = {
     "p1_weights": {
-        "Your line has only its slope. It": {"1 / len(x) + ": ""},
+        "Your weights hold only the slope's term.": {"1 / len(x) + ": ""},
         "Your line measures x0 from 0. Measure": {"(x0 - x.mean())": "x0"},
         "Your neighbours each have weight 1, which": {"= 1 / k": "= 1"},
         "Your k-NN ranks signed differences. Rank the": {"np.abs(x - x0)": "x - x0"},

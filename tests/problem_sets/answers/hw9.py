@@ -245,7 +245,7 @@ MISTAKES = {
         "This divides by the weight that was": {"stats.norm.cdf(x0 / h)": "stats.norm.sf(x0 / h)"},
     },
     "p1_bend": {
-        "This is the bias of a flat": {" - slope * m1": ""},
+        "This fits a constant to Z². The": {" - slope * m1": ""},
         "Your slope is a ratio of raw": {"(m3 - m1 * m2) / (m2 - m1**2)": "m3 / m2"},
         "This has the wrong power of h.": {"c * h**2 *": "c * h *"},
     },
