@@ -76,7 +76,8 @@ def _steps(cells: list[dict[str, Any]], slide: list[int]) -> Iterator[tuple[list
     answers = 0
     for count, index in enumerate(slide, 1):
         yield slide[:count], answers
-        source = cells[index]["source"]
+        is_prediction = "prediction" in cells[index]["metadata"].get("tags", [])
+        source = "" if is_prediction else cells[index]["source"]
         for _ in range(source.count("<details") - source.count(WRONG_OPTION)):
             answers += 1
             yield slide[:count], answers

@@ -24,13 +24,13 @@ jobs:
           cache: pip
       - run: pip install ".[book]"
       - name: Fetch the last recordings, so that only changed lessons are recorded
-        uses: actions/cache@v4
+        uses: actions/cache@v5
         with:
           path: site/_recordings
           key: recordings-${{ github.run_id }}
           restore-keys: recordings-
       - run: eslhelpers export site --from notebooks --sliders
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: site
 
@@ -45,4 +45,4 @@ jobs:
       url: ${{ steps.pages.outputs.page_url }}
     steps:
       - id: pages
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

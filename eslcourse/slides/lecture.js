@@ -10,6 +10,7 @@ export class Lecture {
   #counter = Object.assign(document.createElement("div"), { className: "esl-counter" });
   #slide;
   #step;
+  #collapsed; // the headings that were collapsed, which would hide their slides' cells
 
   constructor(panel, coreOnly) {
     this.panel = panel;
@@ -19,6 +20,8 @@ export class Lecture {
     this.coreOnly = coreOnly && core.length > 0;
     this.slides = this.coreOnly ? core : slides;
     this.notebook.mode = "command";
+    this.#collapsed = this.notebook.widgets.filter((cell) => cell.headingCollapsed);
+    for (const heading of this.#collapsed) heading.headingCollapsed = false;
     for (const cell of this.notebook.widgets) {
       if (cell.model.type === "markdown") cell.rendered = true;
     }
@@ -54,6 +57,13 @@ export class Lecture {
     this.#counter.remove();
     this.#lockEditors(false);
     this.#closeAnswers();
+    const { widgets, activeCellIndex } = this.notebook;
+    for (const heading of this.#collapsed) {
+      const below = activeCellIndex - widgets.indexOf(heading);
+      heading.headingCollapsed = below <= 0 || below > heading.numberChildNodes;
+    }
+    // The notebook is laid out again in the next frame.
+    requestAnimationFrame(() => this.notebook.scrollToItem(activeCellIndex, "center"));
   }
 
   get #shown() {
@@ -130,5 +140,8 @@ const SCROLLING_BOXES = ".cm-scroller, .jp-OutputArea-output, .jp-RenderedMarkdo
 const foldsIn = (cells) =>
   cells.flatMap(({ node }) => [...node.querySelectorAll(".jp-RenderedMarkdown details")]);
 
-// Of a question's options, the clicker opens only the right one.
-const answersIn = (cells) => foldsIn(cells).filter((fold) => !fold.matches(".option:not(.right)"));
+// Of a question's options, the clicker opens only the right one. A prediction it leaves to the
+// explorer that follows.
+const isPrediction = (cell) => cell.model.getMetadata("tags")?.includes("prediction");
+const answersIn = (cells) =>
+  foldsIn(cells.filter((cell) => !isPrediction(cell))).filter((fold) => !fold.matches(".option:not(.right)"));

@@ -10,8 +10,8 @@ export async function plugins(library) {
   const { ToolbarButton } = await library("@jupyterlab/ui-components");
   const { IDeckManager } = await library("@deathbeds/jupyterlab-deck");
 
-  function activate(_app, notebooks, settings, deck) {
-    const present = deck && runLectures(notebooks, settings, deck);
+  function activate(app, notebooks, settings, deck) {
+    const present = deck && runLectures(app, notebooks, settings, deck);
     notebooks.widgetAdded.connect((_, panel) => {
       const button = new ToolbarButton({
         label: "Core",
@@ -31,7 +31,7 @@ export async function plugins(library) {
 }
 
 // Keeps a Lecture for whichever notebook the deck presents. Returns a function that starts the deck.
-function runLectures(notebooks, settings, deck) {
+function runLectures(app, notebooks, settings, deck) {
   let lecture = null;
   let last = { coreOnly: false };
   let asked = null; // the deck's own button asks for nothing, which means the whole lesson
@@ -41,6 +41,23 @@ function runLectures(notebooks, settings, deck) {
     return deck.start();
   }
 
+  // Run All leaves the last cell active, which is not where the lecturer chose to start.
+  const ranAll = new WeakSet();
+  app.commands.commandExecuted.connect((_, { id }) => {
+    const panel = notebooks.currentWidget;
+    if (!panel || !/[:-]run-all(-cells)?$/.test(id)) return;
+    ranAll.add(panel);
+    panel.content.node.addEventListener("pointerdown", () => ranAll.delete(panel), { once: true });
+  });
+
+  function begin(panel) {
+    const notebook = panel.content;
+    const isAtTheEnd = notebook.activeCell === notebook.widgets.at(-1);
+    if (ranAll.delete(panel) && isAtTheEnd) notebook.activeCellIndex = 0;
+    last = lecture = new Lecture(panel, asked?.coreOnly ?? false);
+    asked = null;
+  }
+
   function follow() {
     const presenting = document.body.dataset.jpDeckMode === "presenting";
     const panel = presenting && notebooks.find((one) => one === deck.activeWidget);
@@ -48,10 +65,12 @@ function runLectures(notebooks, settings, deck) {
     const ended = lecture;
     lecture = null;
     ended?.end();
-    if (panel && slidesOf(panel.content).length) {
-      last = lecture = new Lecture(panel, asked?.coreOnly ?? false);
-      asked = null;
-    }
+    if (ended && presenting) asked = ended; // a link was followed, and the core goes on as the core
+    if (ended && presenting && !panel) deck.stop(); // it led to a file that has no slides
+    if (!presenting) asked = null;
+    // A notebook that a link has just opened has no cells yet.
+    if (panel && !panel.isRevealed) panel.revealed.then(follow);
+    else if (panel && slidesOf(panel.content).length) begin(panel);
   }
 
   // Making a Lecture moves the active cell, which signals again: so follow after the signal.

@@ -1,5 +1,7 @@
 """The course as a book: from disk, with no network, on a phone and on paper."""
 
+import os
+import shutil
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
@@ -99,11 +101,13 @@ def test_search_goes_to_the_section_and_all_works_by_keyboard_on_a_phone(course,
         if not phone.evaluate("document.activeElement.matches('.sidebar-search')"):
             phone.keyboard.press("Tab")
     phone.wait_for_function("document.activeElement.getBoundingClientRect().left >= 0")
-    phone.keyboard.type("voronoi\n")
+    phone.keyboard.type("condition number\n")
     phone.locator(f'#search-results a[href^="{PAGES[2]}"]').first.press("Enter")
     phone.wait_for_url(f"**/{PAGES[2]}#*")
     phone.wait_for_selector("html[data-typeset]", state="attached")
-    assert 0 < phone.locator(":target").get_by_text("Voronoi").first.bounding_box()["y"] < 844
+    assert (
+        0 < phone.locator(":target").get_by_text("condition number").first.bounding_box()["y"] < 844
+    )
     assert phone.locator(".sidebar-tree .current .toctree-l2", has_text="Check yourself").count()
     assert phone.locator("a.prev-page").get_attribute("href") == PAGES[1]
     assert phone.locator("a.next-page").get_attribute("href") == PAGES[3]
@@ -138,20 +142,31 @@ def test_formulas_work_as_in_jupyterlab(recorded, phone):
     assert phone.evaluate("[...document.fonts].some(font => font.status === 'loaded')")
 
 
+needs_poppler = pytest.mark.skipif(
+    not shutil.which("pdftoppm") and not os.environ.get("ESLHELPERS_REQUIRE_BROWSER"),
+    reason="needs Poppler's pdftoppm on PATH",
+)
+
+
+@needs_poppler
 def test_paper_shows_every_word(course, phone, tmp_path):
     visit(phone, (course / PAGES[1]).as_uri())
     assert "Right." in "".join(printed(phone, tmp_path / "lesson.pdf"))
     assert erased_words(tmp_path / "lesson.pdf") == []
-    phone.add_style_tag(content="a.skip-to-content { display: block !important }")
-    phone.pdf(path=tmp_path / "covered.pdf", format="A4", page_ranges="1-4")
+    phone.add_style_tag(
+        content="body::after { content: ''; position: fixed; inset: 50% 0 0; background: white }"
+    )
+    phone.pdf(path=tmp_path / "covered.pdf", format="A4", page_ranges="1")
     assert erased_words(tmp_path / "covered.pdf") != []
 
 
+@needs_poppler
 def test_the_revisions_results_print_on_one_page(course, phone, tmp_path):
     visit(phone, (course / "10_revision.html").as_uri())
     assert printed(phone, tmp_path / "revision.pdf")[1].startswith("A one-hour exam")
 
 
+@needs_poppler
 def test_a_handout_splits_no_slide_and_has_answers_only_when_asked(course, phone, tmp_path):
     visit(phone, (course / PAGES[2].replace(".html", ".handout.html")).as_uri())
     marks = ".esl-slide::before { content: 'OPENS' } .esl-slide::after { content: 'CLOSES' }"

@@ -39,6 +39,16 @@ CELLS = [
     cell("slide", f"The last question\n\n{OPTIONS}", tags=["core"]),
     cell("notes", "A last note"),
 ]
+LONG = [
+    cell("slide", "# First\n\n[Next](b.ipynb)", tags=["core"]),
+    cell("slide", "## Collapsed", **{"jp-MarkdownHeadingCollapsed": True}),
+    cell("slide", "Under it"),
+    cell("slide", f"## Predict\n\n{OPTIONS}", tags=["prediction"]),
+    *(cell("notes", "line\n\n" * 20) for _ in range(5)),
+    cell("slide", "Far down"),
+    *(cell("notes", "line\n\n" * 20) for _ in range(5)),
+    cell("slide", "x = 1", new_code_cell, tags=["core"]),
+]
 
 
 @pytest.fixture(scope="module")
@@ -47,6 +57,7 @@ def server(tmp_path_factory):
     kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
     for name in ("a.ipynb", "b.ipynb"):
         nbformat.write(new_notebook(cells=CELLS, metadata=kernel), folder / name)
+    nbformat.write(new_notebook(cells=LONG, metadata=kernel), folder / "long.ipynb")
     with serve(folder) as server:
         yield server
 
@@ -239,6 +250,31 @@ def test_closed_while_presenting_it_opens_as_a_notebook(browser, server):
         wait_until(lambda: not saved()["settings"]["active"], "the deck to stop")
         expect(notebook.page.locator("#jp-top-panel")).to_be_visible(timeout=PATIENCE)
         expect(notebook.page.locator(".jp-Deck, .jp-Deck-Remote")).to_have_count(0)
+
+
+def test_a_lecture_in_the_hall(browser, server):
+    with open_notebook(browser, server, "long.ipynb") as notebook:
+        page = notebook.page
+        page.get_by_role("menuitem", name="Run").click()
+        page.get_by_text("Run All Cells", exact=True).click()
+        page.get_by_text("[1]:").wait_for(state="attached")
+        before = written(notebook)
+        page.locator('[data-jp-item-name="esl-core"]').click()
+        expect(page.locator(".esl-counter")).to_have_text("core · 1 / 2")
+        press(notebook, "Escape")
+
+        present(notebook)
+        assert press(notebook, "PageDown", "PageDown") == ([2], 0)  # under the collapsed heading
+        assert press(notebook, "PageDown", "PageDown") == ([9], 0)  # a prediction is not answered
+        press(notebook, "Escape")
+        expect(page.locator(".jp-RenderedMarkdown", has_text="Far down")).to_be_in_viewport()
+        assert written(notebook) == before
+
+        present(notebook, core=True)
+        page.locator(".jp-Deck").get_by_role("link", name="Next").click()
+        expect(page.locator(".esl-counter")).to_have_text("core · 1 / 3", timeout=PATIENCE // 6)
+        assert press(notebook, "PageDown") == ([0, 2], 0)
+        press(notebook, "Escape")
 
 
 def test_the_checks_report_what_is_wrong(run_cells):

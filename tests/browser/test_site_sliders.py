@@ -138,7 +138,10 @@ def test_interact_shows_its_first_output_and_says_that_it_cannot_move(page):
 def test_nothing_lies_over_a_slider_when_the_reader_scrolls_back_to_it(page):
     page.evaluate("scrollTo({top: 3000, behavior: 'instant'})")
     page.wait_for_function(
-        "document.documentElement.classList.contains('show-back-to-top') || (scrollBy({top: -5, behavior: 'instant'}), false)"
+        """() => {
+            scrollBy({top: -5, behavior: "instant"});
+            return document.documentElement.classList.contains("show-back-to-top");
+        }"""
     )
     assert not page.get_by_text("Back to top").is_visible()
 
