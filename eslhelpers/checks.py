@@ -1,5 +1,6 @@
 """Checks for exercises and homework: they say what is wrong, and never show the expected values."""
 
+import dis
 import inspect
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -28,7 +29,7 @@ _NUMERICAL_TOOLS = (
     *(np.linspace, np.arange),
 )
 
-# What `call` last returned, with its arguments as text, until `close` has used it.
+# What `call` last returned, with an account of that call, until `close` has used it.
 _last_call: list[tuple[Any, str]] = []
 
 
@@ -84,7 +85,9 @@ def call(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
     except NotImplementedError:
         raise Unanswered(f"Write {name}, in place of its `raise` line.") from None
     _require_answer(result, name)
-    _last_call[:] = [(result, "\n".join([f"We called {name} with", *lines]))]
+    lines = [f"We called {name} with", *lines, "and it returned", _line("", result)]
+    lines += [f"It uses `{one}`, which comes from another cell." for one in _borrowed(function)]
+    _last_call[:] = [(result, "\n".join(lines))]
     return result
 
 
@@ -115,7 +118,7 @@ def close(
     A number may be off by `rtol` times its expected value, plus `atol`. By default `atol` is a
     tenth of `rtol` times the largest number in the part, which forgives rounding in a zero.
     """
-    returned, arguments = _last_call.pop() if _last_call else (None, "")
+    returned, account = _last_call.pop() if _last_call else (None, "")
     whole = what if isinstance(what, str) else ", ".join(what)
     _require_answer(actual, whole)
     fault = _first_fault(actual, expected, what, rtol, atol)
@@ -124,9 +127,9 @@ def close(
     for message, value in (mistakes or {}).items():
         if _first_fault(actual, value, what, rtol, atol) is None:
             raise CheckFailed(message)
-    if actual is returned:
-        fault += f"\n{arguments}\nand it returned\n{_line('', actual)}"
-    raise CheckFailed(fault)
+    if isinstance(expected, tuple) and not _first_fault(actual, expected[::-1], what, rtol, atol):
+        raise CheckFailed(f"These are the right results in the wrong order. Return {whole}.")
+    raise CheckFailed(f"{fault}\n{account}" if actual is returned else fault)
 
 
 def number(actual: Any, what: str, low: float = -np.inf, high: float = np.inf) -> None:
@@ -223,7 +226,7 @@ def _fault_in_numbers(
         got = f"shape {values.shape}" if values.shape else "a single number"
         return f"{what}: got {got}; expected {wanted.shape or 'a single number'}."
     if (np.isnan(values) & ~np.isnan(wanted)).any():
-        return f"{what}: got NaN. Look for 0/0, or the mean of an empty selection."
+        return f"{what}: got NaN. Look for 0/0, an empty mean, or the root of a negative number."
     if atol is None:
         atol = max(rtol / 10 * np.abs(wanted[np.isfinite(wanted)]).max(initial=0), 1e-9)
     wrong = ~np.isclose(values, wanted, rtol=rtol, atol=atol, equal_nan=True)
@@ -239,6 +242,14 @@ def _fault_in_numbers(
 def _parameters(function: Callable[..., Any]) -> Sequence[str]:
     code = getattr(function, "__code__", None)
     return code.co_varnames[: code.co_argcount] if inspect.isfunction(function) and code else ()
+
+
+def _borrowed(function: Callable[..., Any]) -> list[str]:
+    """The notebook's numbers that a function reads: a forgotten name may find one, unnoticed."""
+    if not inspect.isfunction(function):
+        return []
+    read = {step.argval for step in dis.get_instructions(function) if step.opname == "LOAD_GLOBAL"}
+    return sorted(n for n in read if isinstance(function.__globals__.get(n), Real | np.ndarray))
 
 
 def _line(label: str, value: Any) -> str:

@@ -179,6 +179,17 @@ def test_an_unknown_mistake_shows_the_arguments_as_they_were_given_and_the_resul
     assert "We called" not in failure_of(result, 2, "another answer")
 
 
+def test_a_number_borrowed_from_another_cell_is_named():
+    result = checks.call(lambda x: np.mean(x * Y), 2)
+    assert failure_of(result, 1, "yours").endswith("\nIt uses `Y`, which comes from another cell.")
+
+
+def test_right_results_in_the_wrong_order_are_told_so():
+    assert failure_of((2, 1), (1, 2), ("your bias", "your variance")).endswith(
+        "wrong order. Return your bias, your variance."
+    )
+
+
 def test_single_precision_and_an_optimiser_are_close_enough_but_a_small_value_is_not_zero():
     exact = np.array([1 / 3, 0, -7.1])
     checks.close(exact.astype(np.float32) + np.float32(1e-7), exact, "x")
