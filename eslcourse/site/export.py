@@ -1,10 +1,12 @@
 """A lecturer's notebooks as a static site that needs no server and no network."""
 
 import json
+import os
 import re
 import shutil
 import tempfile
 from collections.abc import Iterator
+from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
 
@@ -109,6 +111,8 @@ def _replace_last_export(built: Path, site: Path) -> None:
     for stale in ((site / name).resolve() for name in old - new):  # a withdrawn lesson, say
         if stale.is_relative_to(site):
             stale.unlink(missing_ok=True)
+            with suppress(OSError):  # the folder goes with its last file
+                os.removedirs(stale.parent)
     for name in new:  # only now: where case is ignored, a stale name may be a new one too
         write_whole(site / name, (built / name).read_bytes())
     write_manifest(new)

@@ -1,10 +1,13 @@
+import json
 import shutil
+from pathlib import Path
 
 import nbformat
 import pytest
 from bs4 import BeautifulSoup
 
 from eslcourse.cli import main
+from eslcourse.files import write_whole
 from tests.course.lecturer import write
 from tools.store_notebooks import LESSONS, NOTEBOOKS
 
@@ -27,7 +30,11 @@ def export(tmp_path, capsys):
 def test_a_lecturers_own_notebooks_and_linked_files_are_published(export, tmp_path):
     mine, site = tmp_path / "mine", tmp_path / "site"
     links = "[a](week/b.ipynb#Bias) [b](https://example.org/b.ipynb) [c](h%C3%A4ndout%201.pdf)"
-    write(mine / "10_extra.ipynb", f"# p <n & <b>k\n\n{links} ![d](week/d.png) [e](gone.pdf)")
+    write(
+        mine / "10_extra.ipynb",
+        f"# p <n & <b>k\n\n{links} ![d](week/d.png) [e](gone.pdf)",
+        '# pd.read_csv("marks.csv")',
+    )
     write(mine / "9 é.ipynb", "No heading")
     write(mine / "week/b.ipynb", "# B\n\n## Bias")
     for name in ("händout 1.pdf", "week/d.png", "marks.csv"):
@@ -65,17 +72,20 @@ def test_solutions_are_never_published_wherever_they_lie(export, tmp_path):
         (mine / folder).mkdir()
     for name in ("hw1.ipynb", "homework/hw2.ipynb", "b.html"):
         shutil.copy(master, mine / name)
+    added = nbformat.read(NOTEBOOKS / "homework/hw4.ipynb", 4)
+    added.cells.append(nbformat.v4.new_code_cell("answer = 42"))
+    nbformat.write(added, mine / "homework/hw4.ipynb")
     answered = nbformat.read(NOTEBOOKS / "homework/hw3.ipynb", 4)
     next(
         c for c in answered.cells if c.metadata.get("nbgrader", {}).get("solution")
-    ).source = "answer = 42"
+    ).source += "\nanswer = 42"
     nbformat.write(answered, mine / "homework/hw3.ipynb")
     (mine / "solutions/a.txt").write_text("42")
     (tmp_path / "outside.txt").write_text("42")
     write(mine / "submissions/ada.ipynb", "A student's work")
 
     report = export()
-    assert report.count("Left out") == len(secrets) + 2
+    assert report.count("Left out") == len(secrets) + 3
     published = [one.name for one in (tmp_path / "site").rglob("*") if one.suffix == ".ipynb"]
     assert published == ["01.ipynb"]
     assert not any((tmp_path / "site" / name).exists() for name in secrets)
@@ -88,6 +98,22 @@ def test_in_a_working_copy_it_reads_that_copy(tmp_path, monkeypatch):
     for _ in range(2):  # the second time, the site lies among the notebooks
         assert main(["export", "site"]) == 0
         assert "My own words" in read(tmp_path / f"site/{LESSONS[0].stem}.html").h1.text
+
+
+def test_a_site_of_the_last_release_is_taken_over_whole(export, tmp_path):
+    mine, site = tmp_path / "mine", tmp_path / "site"
+    write(mine / "01 one.ipynb", "# One\n\n## A $k$ heading\n\n[b](week/b.ipynb)")
+    write(mine / "week/b.ipynb", "# B")
+    manifest = Path(__file__).parents[2] / "released/3a669bc-site.json"  # as it wrote it for these
+    old = json.loads(manifest.read_bytes())["files"]
+    for name in old:
+        write_whole(site / name, b"old")
+    shutil.copy(manifest, site / ".eslhelpers-site.json")
+    export()
+    assert all((site / name).exists() for name in old if name.endswith((".html", ".ipynb")))
+    for path in site.rglob("*"):
+        assert any(path.iterdir()) if path.is_dir() else path.read_bytes() != b"old"
+    assert read(site / "01 one.html").find(id="A-$k$-heading")
 
 
 def test_it_replaces_and_removes_its_own_files_but_nobody_elses(export, tmp_path):
