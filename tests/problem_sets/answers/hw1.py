@@ -312,6 +312,9 @@ MISTAKES = {
         "This takes the demand at which F": {
             "np.argmax(enough)": "np.argmin(abs(np.cumsum(chances[order]) - u / (u + v)))"
         },
+        "This is a position in an array.": {
+            "demands[order][np.argmax(enough)]": "order[np.argmax(enough)]"
+        },
     },
     "p3_limit": {
         "Your interval is half as wide as": {

@@ -338,6 +338,7 @@ MISTAKES = {
         "This rounds down, which leaves the probability": {"np.ceil(": "np.floor("},
         "This n is one too many: the": {"np.ceil(": "1 + np.floor("},
         "1 - rho**p has rounded to exactly": {"np.log1p(-(rho**p))": "np.log(1 - rho**p)"},
+        "A number of points is a whole": {"np.ceil(": "("},
     },
     "p1_growth": {
         "Your C has q where it needs": {"np.log(1 - q)": "np.log(q)"},
@@ -365,6 +366,7 @@ MISTAKES = {
             "8 / (4 * np.pi": "4 / (4 * np.pi",
             "16 / (np.pi": "4 / (np.pi",
         },
+        "Your first number is the mean estimate.": {"-8 / (rate + 8)": "rate / (rate + 8)"},
     },
     "p4_uneven": {
         "This leaves out the noise of the": {"sigma0**2 + ": ""},
@@ -381,6 +383,7 @@ MISTAKES = {
         "This multiplies two matrices entry by entry.": {
             "np.linalg.solve(Sigma, Sigma0 + np.outer(mu, mu))": "np.linalg.inv(Sigma) * (Sigma0 + np.outer(mu, mu))"
         },
+        "For a flat array, mu @ mu.T": {"np.outer(mu, mu)": "mu @ mu.T"},
     },
     "p5_strongest": {
         "This ranks by the signed correlation. A": {"-np.abs(correlations)": "-correlations"},
@@ -388,6 +391,7 @@ MISTAKES = {
         "This puts the weakest first. np.argsort sorts": {
             "-np.abs(correlations)": "np.abs(correlations)"
         },
+        "These are the right columns, but the": {"[:m]": "[:m][::-1]"},
     },
     "p5_blind": {
         "This is right only for a =": {" * a ** (m - 1)": ""},

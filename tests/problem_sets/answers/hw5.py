@@ -435,6 +435,7 @@ MISTAKES = {
         "Your CV(k) treats the other neighbours as": {"(1 - 1 / k**2)": "(1 - 1 / k)"},
         "Your test error treats the k neighbours": {"(2 * k - 1) / k**2": "1 / k"},
         "Your test error has k/2 whole pairs.": {"(2 * k - 1) / k**2": "2 / k"},
+        "Your test error leaves out the noise": {"(1 + (2 * k - 1) / k**2)": "(2 * k - 1) / k**2"},
     },
     "p5_unbiased": {
         "Your c shrinks most when the variance": {"c = mean_square /": "c = variance /"},

@@ -258,6 +258,7 @@ MISTAKES = {
         "Your location is the mean, which minimises": {"np.median(y)": "np.mean(y)"},
         "Your scale is the median of the": {"np.mean(np.abs": "np.median(np.abs"},
         "Your log-likelihood has lost the 2 in": {"2 * scale": "scale"},
+        "This is the log-likelihood for one reading.": {"-len(y) * (": "-("},
     },
     "p1_uniform": {
         "Your centre is the mean. Only two": {"(low + high) / 2": "np.mean(y)"},
@@ -274,6 +275,10 @@ MISTAKES = {
         "Both densities have rounded to 0 at": {
             "np.logaddexp(calm, wild)": "np.log(np.exp(calm) + np.exp(wild))"
         },
+        "This passes a variance to stats.norm, which": {
+            "theta, s)": "theta, s**2)",
+            "c * s)": "(c * s) ** 2)",
+        },
     },
     "p2_ratio": {
         "This is upside down: it is Var(mean)/Var(median).": {
@@ -283,6 +288,7 @@ MISTAKES = {
             "1 - delta + delta * c**2": "(1 - delta + delta * c) ** 2"
         },
         "Your density at 0 is that of": {"delta / c": "delta"},
+        "This leaves out the variance of the": {" * variance)": ")"},
     },
     "p3_gradient": {
         "Your gradient is that of the log-likelihood.": {
@@ -294,6 +300,12 @@ MISTAKES = {
         },
         "Your gradient is 0 at a huge": {
             "X.T @ (special.expit(t) - y) / len(y)": "[np.mean(np.logaddexp(0, u) - y * u - (np.logaddexp(0, t) - y * t)) / 1e-7 for u in (beta + 1e-7 * np.eye(len(beta))) @ X.T]"
+        },
+        "Here q has rounded to 0 or": {
+            "np.mean(np.logaddexp(0, t) - y * t)": "-np.mean(y * np.log(special.expit(t)) + (1 - y) * np.log(1 - special.expit(t)))"
+        },
+        "Clipping q caps the loss, which should": {
+            "np.mean(np.logaddexp(0, t) - y * t)": "-np.mean(np.log(np.clip(special.expit((2 * y - 1) * t), 1e-15, 1)))"
         },
     },
     "p3_weighted": {

@@ -243,6 +243,7 @@ MISTAKES = {
         "This does not divide by the kernel's": {" / stats.norm.cdf(x0 / h)": ""},
         "This is the bias in bandwidths. Turn": {"return h * ": "return "},
         "This divides by the weight that was": {"stats.norm.cdf(x0 / h)": "stats.norm.sf(x0 / h)"},
+        "This is the mean estimate. Subtract the": {"return h * ": "return x0 + h * "},
     },
     "p1_bend": {
         "This fits a constant to Z². The": {" - slope * m1": ""},
@@ -262,6 +263,7 @@ MISTAKES = {
         },
         "This uses the average of the Sᵢᵢ": {"np.diag(S)": "np.diag(S).mean()"},
         "This multiplies by S from the wrong": {"S @ y": "y @ S"},
+        "These errors are totals. Each should be": {"np.mean(": "np.sum("},
     },
     "p3_errors": {
         "This uses the trace of S as": {
@@ -270,6 +272,7 @@ MISTAKES = {
         },
         "This leaves out the squared bias: S": {"np.mean((f - S @ f) ** 2)": "0"},
         "Your second error leaves out the noise": {"(1 + np.sum(S**2) / n)": "np.sum(S**2) / n"},
+        "1 - S subtracts from every entry.": {"np.eye(n) - S": "1 - S"},
     },
     "p3_additive": {
         "This counts the overall mean twice.": {" - p_rows @ by_row": ""},
