@@ -126,6 +126,8 @@ def main() -> None:
     except (subprocess.CalledProcessError, KeyboardInterrupt):
         sys.exit("The install did not finish. Run the same command to try again.")
     os.environ["PATH"] = os.pathsep.join([str(PYTHON.parent), *os.get_exec_path()])
+    # Unlike pip, uv leaves compiling to the first import. Unsaved, it would slow every later one.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     if os.name == "nt":  # Windows cannot replace a process; leave Ctrl+C to the child
         signal.signal(signal.SIGINT, lambda *_: None)
         sys.exit(subprocess.call([PYTHON, "-m", *command]))

@@ -20,7 +20,7 @@ import pathlib, zipfile
 REPORT = """
 import json, os, sys
 report = {"program": __spec__.name, "prefix": sys.prefix, "cwd": os.getcwd(), "argv": sys.argv[1:]}
-print(json.dumps(report))
+print(json.dumps(report | {"saves bytecode": not sys.dont_write_bytecode}))
 sys.exit(7 if "--fail" in sys.argv else 0)
 """
 
@@ -103,6 +103,11 @@ def clone(tmp_path_factory):
 
 def test_uv_installs_from_the_mirror_in_the_configuration_of_pip(clone):
     assert installer(clone) == "uv"
+
+
+def test_what_uv_left_uncompiled_is_compiled_only_once(clone, monkeypatch):
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
+    assert launched(run(clone))["saves bytecode"]
 
 
 def test_opens_lesson_1_from_its_own_environment_and_passes_arguments_on(clone):
