@@ -69,7 +69,8 @@ def build_book(pages: dict[Path, str], site: Path) -> None:
 def _sections(name: Path, html: bytes) -> Iterator[dict[str, str]]:
     """The address, titles and text of each section of a finished page, for searchtools.js."""
     page = BeautifulSoup(html, "html.parser")
-    for unread in page.select("script, style, .headerlink, .esl-tools, .esl-fold, figcaption"):
+    # What is folded is left out, or an excerpt would give an answer away.
+    for unread in page.select("script, style, .headerlink, .esl-tools, details, figcaption"):
         unread.extract()
     sections = page.select("article section[id]")
     titles = [section.select(":scope > :is(h1, h2, h3, h4, h5, h6)") for section in sections]

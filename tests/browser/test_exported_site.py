@@ -101,13 +101,11 @@ def test_search_goes_to_the_section_and_all_works_by_keyboard_on_a_phone(course,
         if not phone.evaluate("document.activeElement.matches('.sidebar-search')"):
             phone.keyboard.press("Tab")
     phone.wait_for_function("document.activeElement.getBoundingClientRect().left >= 0")
-    phone.keyboard.type("condition number\n")
+    phone.keyboard.type("Voronoi\n")
     phone.locator(f'#search-results a[href^="{PAGES[2]}"]').first.press("Enter")
-    phone.wait_for_url(f"**/{PAGES[2]}#*")
+    phone.wait_for_url(f"**/{PAGES[2]}?*")
     phone.wait_for_selector("html[data-typeset]", state="attached")
-    assert (
-        0 < phone.locator(":target").get_by_text("condition number").first.bounding_box()["y"] < 844
-    )
+    assert 0 < phone.locator(":target").get_by_text("Voronoi").first.bounding_box()["y"] < 844
     assert phone.locator(".sidebar-tree .current .toctree-l2", has_text="Check yourself").count()
     assert phone.locator("a.prev-page").get_attribute("href") == PAGES[1]
     assert phone.locator("a.next-page").get_attribute("href") == PAGES[3]

@@ -32,13 +32,24 @@
     document.body.classList.remove("esl-measuring");
   }
 
+  // A section may be several screens long, so a search goes on to the paragraph with its word.
+  function arrive() {
+    target()?.scrollIntoView({ behavior: "instant" });
+    const word = new URLSearchParams(location.search).get("find");
+    const parts = all(":target > :is(h1, h2, h3, h4), :target > div :is(p, li, td, pre):not(details *)");
+    const match = word && parts.find((part) => part.textContent.toLowerCase().includes(word));
+    if (match && match.getBoundingClientRect().bottom > innerHeight) {
+      match.scrollIntoView({ behavior: "instant", block: "center" });
+    }
+  }
+
   // Formulas and pictures move the text down, from under a reader who came by a link.
   let hasMoved = false;
   for (const type of ["wheel", "pointerdown", "keydown"]) addEventListener(type, () => (hasMoved = true));
   const loaded = new Promise((resolve) => addEventListener("load", resolve));
   Promise.all([typesetPage(), loaded]).then(async () => {
     await document.fonts.ready;
-    if (!hasMoved) target()?.scrollIntoView({ behavior: "instant" });
+    if (!hasMoved) arrive();
     document.documentElement.dataset.typeset = "";
   });
 

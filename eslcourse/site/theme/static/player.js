@@ -174,7 +174,7 @@
         if (this.wanted !== frame) return; // a later move has overtaken this one
         const loaded = image.naturalWidth > 0;
         this.show(loaded ? frame : this.shown, loaded ? image.src : this.images[0].src);
-        this.note.textContent = loaded ? note : "That picture could not be loaded.";
+        this.note.textContent = loaded ? note || (this.recording.note ?? "") : "That picture could not be loaded.";
         clearTimeout(this.addressTimer);
         this.addressTimer = setTimeout(() => this.writeAddress(), ADDRESS_DELAY_MS);
       };

@@ -22,7 +22,7 @@ function showResults(sections) {
     const at = Math.max(0, plain(prose).indexOf(words[0]));
     const excerpt = prose.slice(Math.max(0, at - EXCERPT), at + EXCERPT).replace(/^\S* | \S*$/g, " … ");
     const name = title === page ? page : `${page} › ${title}`;
-    return make("li", {}, make("a", { href: address }, name), make("p", { className: "mathjax_ignore" }, excerpt));
+    return make("li", {}, make("a", { href: address.replace("#", `?${new URLSearchParams({ find: words[0] })}#`) }, name), make("p", { className: "mathjax_ignore" }, excerpt));
   }
 
   const summary = `${found.length} ${found.length === 1 ? "section has" : "sections have"} “${asked}”.`;
