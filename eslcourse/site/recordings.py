@@ -101,7 +101,8 @@ def _folders(material: Material, site: Path) -> dict[Path, Path]:
         if _code(notebook) and not is_homework(notebook):
             cells = [(cell.source, _settings(cell)) for cell in _code(notebook)]
             digest = hashlib.sha256(_engine() + json.dumps(cells).encode())
-            for used in files_for(notebook, name, material.folder):
+            # What only the text links to, such as the next lesson, changes no picture.
+            for used in files_for(NotebookNode(cells=_code(notebook)), name, material.folder):
                 if not why_withheld(material.folder, used):
                     digest.update((material.folder / used).read_bytes())
             folders[name] = site / _RECORDINGS / digest.hexdigest()[:16]

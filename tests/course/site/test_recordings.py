@@ -131,7 +131,7 @@ def test_only_what_changed_or_was_interrupted_is_recorded_again(tmp_path):
     assert (labels("a"), labels("b")) == ([[["mine"]]], [])
 
     pictures = times_of_pictures()
-    lesson("a", "# A, in other words")
+    lesson("a", "# A, in other words, and with a [link](b.ipynb)")
     (mine / "ready").touch()
     assert export()[0] == ["b"]
     now = times_of_pictures()
