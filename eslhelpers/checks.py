@@ -119,7 +119,7 @@ def close(
     tenth of `rtol` times the largest number in the part, which forgives rounding in a zero.
     """
     returned, account = _last_call.pop() if _last_call else (None, "")
-    whole = what if isinstance(what, str) else ", ".join(what)
+    whole = _in_one_phrase(what)
     _require_answer(actual, whole)
     fault = _first_fault(actual, expected, what, rtol, atol)
     if fault is None:
@@ -196,11 +196,15 @@ def _holds(condition: Any) -> bool:
     return bool(condition)
 
 
+def _in_one_phrase(what: str | tuple[str, ...]) -> str:
+    return what if isinstance(what, str) else ", ".join(what)
+
+
 def _first_fault(
     actual: Any, expected: Any, what: str | tuple[str, ...], rtol: float, atol: float | None
 ) -> str | None:
     """How `actual` differs from `expected`, in words, or None if it does not."""
-    whole = what if isinstance(what, str) else ", ".join(what)
+    whole = _in_one_phrase(what)
     if expected is ...:
         return None
     if not isinstance(expected, tuple):
@@ -240,8 +244,9 @@ def _fault_in_numbers(
 
 
 def _parameters(function: Callable[..., Any]) -> Sequence[str]:
-    code = getattr(function, "__code__", None)
-    return code.co_varnames[: code.co_argcount] if inspect.isfunction(function) and code else ()
+    if not inspect.isfunction(function):
+        return ()
+    return function.__code__.co_varnames[: function.__code__.co_argcount]
 
 
 def _borrowed(function: Callable[..., Any]) -> list[str]:
