@@ -2,12 +2,13 @@ import numpy as np
 import pytest
 
 import eslhelpers as esl
-from eslhelpers.datasets import DATA_FOLDER, _write_mixture
+from eslhelpers.datasets import DATA_FOLDER
+from tools.draw_mixture import write_mixture
 
 
 @pytest.mark.parametrize("name", ["mixture_sample.csv", "mixture_means.csv"])
 def test_the_files_regenerate(tmp_path, name):
-    _write_mixture(tmp_path)
+    write_mixture(tmp_path)
     assert (tmp_path / name).read_text() == (DATA_FOLDER / name).read_text()
 
 

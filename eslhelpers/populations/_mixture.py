@@ -150,18 +150,15 @@ def _by_value(means: tuple, shape: tuple, variances: tuple, priors: tuple) -> tu
     return np.concatenate(all_nodes), np.concatenate(all_masses)
 
 
-def balanced_sample(
-    population: MixturePopulation, n: int, rng: Rng, y: Array | None = None
-) -> tuple[Array, Array]:
+def balanced_sample(population: MixturePopulation, n: int, rng: Rng) -> tuple[Array, Array]:
     """n points of two classes, of which any first few have the priors' proportions.
 
-    `y` fixes the classes instead. More classes are drawn as usual.
+    More classes are drawn as usual.
     """
     generator = np.random.default_rng(rng)
     if len(population.priors) != 2:
         return population.sample(n, generator)
-    if y is None:
-        y = np.diff(np.floor(np.arange(n + 1) * population.priors[1])).astype(int)
+    y = np.diff(np.floor(np.arange(n + 1) * population.priors[1])).astype(int)
     return population._sample_inputs(y, generator), y
 
 
