@@ -1,5 +1,6 @@
 """Let the instructor say whose a file is, and find the files about which they should."""
 
+import unicodedata
 from collections import defaultdict
 from pathlib import PurePath
 
@@ -39,12 +40,12 @@ def assign(roster: Roster, name: str, whose: str, is_new: bool, given: list[File
 
 
 def _find_file(students: list[Student], name: str, given: list[File]) -> tuple[Student, File]:
-    text = PurePath(name).as_posix()
+    text = unicodedata.normalize("NFC", PurePath(name).as_posix())
     found = [
         (student, file)
         for student in students
         for file in student.files
-        if text in (file.name, file.path) or file.path.endswith(f"/{text}")
+        if text == file.name or unicodedata.normalize("NFC", f"/{file.path}").endswith(f"/{text}")
     ]
     present = {(file.path, file.sha256) for file in given}
     found = [pair for pair in found if pair[1].name == text] or found

@@ -16,6 +16,7 @@ from ..marks.folder import GradingFolder
 from ..marks.formgrader import graded_cells
 from ..marks.rows import Row
 from ..master.problem_set import Master
+from ..notebooks import folded
 from .sheet import Line, Sheet
 
 
@@ -102,7 +103,9 @@ def _is_to_be_replaced(line: Line, upload: Upload) -> bool:
     if upload.replace == []:
         entry = upload.sheet.entry(line)
         return bool(re.fullmatch(r"[\d.]+", entry)) or entry in upload.sheet.scale
-    return bool({line.system_id, line.chosen_id} & set(upload.replace or []))
+    return any(
+        folded(one) in (line.system_id, folded(line.chosen_id)) for one in upload.replace or []
+    )
 
 
 def _write_feedback(
@@ -129,7 +132,7 @@ def _pair(sheet: Sheet, rows: list[Row]) -> tuple[list[tuple[Line, Row]], list[R
     by_chosen_id = defaultdict(list)
     for line in sheet.lines:
         by_system_id[line.system_id].append(line)
-        by_chosen_id[line.chosen_id.casefold()].append(line)
+        by_chosen_id[folded(line.chosen_id)].append(line)
     claims = defaultdict(list)
     for row in rows:
         student = row.student
@@ -137,7 +140,7 @@ def _pair(sheet: Sheet, rows: list[Row]) -> tuple[list[tuple[Line, Row]], list[R
         if student.lms_id and sheet.system and student.system in (sheet.system, System.NONE):
             lines = by_system_id[student.lms_id]
         elif not (sheet.system and student.system) and student.system != System.CANVAS_ANONYMOUS:
-            lines = by_chosen_id[(student.lms_id or student.name).casefold()]
+            lines = by_chosen_id[folded(student.lms_id or student.name)]
         for line in lines:
             if student.system is not System.MOODLE or _may_be(line, student):
                 claims[id(line)].append(row)

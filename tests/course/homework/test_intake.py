@@ -138,6 +138,17 @@ def test_a_file_is_assigned_to_its_own_name_however_that_is_coded(office):
     assert rows["Zoë Ko.ipynb"]["score"] == "8"
 
 
+@pytest.mark.parametrize("typed", ["Zoë.ipynb", "Zoe\u0308.ipynb"])
+@pytest.mark.parametrize("saved", ["Zoë.ipynb", "Zoe\u0308.ipynb"])
+@pytest.mark.parametrize("folder", ["", "Zoe\u0308's/"])
+def test_a_file_to_assign_is_found_however_its_name_is_coded(office, folder, saved, typed):
+    source = office.inbox / folder
+    source.mkdir(parents=True)
+    office.solved().save(source / saved)
+    office.grade("--assign", folder + typed, "12", source=source)
+    assert office.table("lms_id", "score") == [("12", "8")]
+
+
 def test_a_namesake_may_be_someone_else(office):
     download = office.zip("all.zip", {MOODLE: office.untouched()})
     sources = [download, office.solved().save(office.root / "Di Ko.ipynb")]

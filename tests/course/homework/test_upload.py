@@ -165,6 +165,15 @@ def test_any_sheet_is_filled_by_its_id_column(office, sheet, options, score):
     assert filled == sheet.format(score).encode("cp1252")
 
 
+@pytest.mark.parametrize("written", ["Zoe\u0308 Ko", "Zoë\u00a0Ko", "ZOË  KO"])
+def test_an_id_is_matched_however_it_is_coded(office, written):
+    files = {"Zoë Ko.ipynb": office.solved()}
+    filled = upload(office, f"Name,HW\n{written},\n", files, "--id-column=Name")
+    assert filled.decode() == f"Name,HW\n{written},8\n"
+    options = ["--id-column=Name", "--replace-scores", "Zoë Ko"]
+    assert upload(office, f"Name,HW\n{written},EX\n", files, *options) == filled
+
+
 @pytest.mark.parametrize("title", ["hw1", "HW 01", "Homework 1", "Homework #1: losses"])
 def test_the_column_is_found_by_the_homeworks_name(tmp_path, title):
     (tmp_path / "a.csv").write_text(canvas(title), encoding="utf-8")
