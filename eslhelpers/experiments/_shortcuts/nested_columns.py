@@ -1,7 +1,6 @@
 """Least squares on the first 0, 1, 2, … columns of X, all from one factorisation."""
 
 import numpy as np
-from scipy.linalg import solve_triangular
 
 from ..._validation import Array
 
@@ -19,10 +18,7 @@ def nested_fits(X: Array, y: Array, queries: Array) -> tuple[Array, Array]:
     R = np.asarray(np.linalg.qr(table, mode="r"))[..., : X.shape[-1], :]
     lower = R[..., :-1].swapaxes(-1, -2)
     gaps = (queries - means[..., :-1]).swapaxes(-1, -2)
-    if X.ndim == 2:
-        leverage = solve_triangular(lower, gaps, lower=True, check_finite=False)
-    else:
-        leverage = np.linalg.solve(lower, gaps)
+    leverage = np.linalg.solve(lower, gaps)
     from_none = [(0, 0)] * (X.ndim - 2) + [(1, 0), (0, 0)]
     fits = means[..., -1:] + np.pad((R[..., -1:] * leverage).cumsum(axis=-2), from_none)
     return fits, 1 / X.shape[-2] + np.pad((leverage**2).cumsum(axis=-2), from_none)
