@@ -6,6 +6,11 @@ import symtable
 from functools import lru_cache
 
 from IPython.core.inputtransformer2 import TransformerManager
+from nbformat import NotebookNode
+
+
+def code_cells(notebook: NotebookNode) -> list[NotebookNode]:
+    return [cell for cell in notebook.cells if cell.cell_type == "code"]
 
 
 @lru_cache(4000)  # a class hands in the same given cells again and again

@@ -13,7 +13,7 @@ from bs4 import BeautifulSoup, Tag
 from nbconvert.filters import markdown2html
 from nbformat import NotebookNode
 
-from .code import imported_by, strings_in
+from .code import code_cells, imported_by, strings_in
 from .files import is_blank_copy
 
 _SECRET = re.compile(rb"BEGIN[ _]+(SOLUTION|HIDDEN[ _]+TEST|MARK(ING)?[ _]+SCHEME)")
@@ -85,8 +85,8 @@ def gather(
             cure = f"To hand it out, add the line {name.as_posix()} to {material.folder / LIST}"
             material.left_out[name] = f"it is not listed. {cure}"
         else:
-            material.notebooks[name] = notebook = read(material.folder / name)
-            needed = files_for(notebook, name, material.folder)
+            material.notebooks[name] = read(material.folder / name)
+            needed = files_for(material.notebooks[name], name, material.folder)
             waiting += [file for file in needed if file not in waiting]
     if not material.notebooks:
         hints = material.report()[:1]
@@ -126,7 +126,7 @@ def files_for(notebook: NotebookNode, name: Path, folder: Path) -> list[Path]:
     files = [target for _, _, target in links(_prose(notebook), name)]
     released_with = notebook.get("metadata", {}).get("eslhelpers", {}).get("files", {})
     files += [name.parent / file for file in released_with]
-    code = [(name, cell.source) for cell in notebook.cells if cell.cell_type == "code"]
+    code = [(name, cell.source) for cell in code_cells(notebook)]
     for origin, source in code:  # which grows as modules are found
         strings = strings_in(source)
         named = [file for one in imported_by(source) for file in _module(folder / name.parent, one)]

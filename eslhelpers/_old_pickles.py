@@ -21,8 +21,8 @@ _MOVED = {
 sys.modules.update({f"eslhelpers.{old}": new for old, new in _MOVED.items()})
 
 # An old search is read as plain data, from which a new one is built.
-sys.modules["eslhelpers._search"] = _search = ModuleType("eslhelpers._search")
-vars(_search).update(NeighbourSearch=SimpleNamespace)
+sys.modules["eslhelpers._search"] = ModuleType("eslhelpers._search")
+vars(sys.modules["eslhelpers._search"]).update(NeighbourSearch=SimpleNamespace)
 
 
 def _set_knn_state(model: BaseEstimator, state: dict[str, Any]) -> None:

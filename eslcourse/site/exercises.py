@@ -12,7 +12,7 @@ from bs4 import BeautifulSoup
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
-from ..code import bound_by, imported_by, statements, used_by
+from ..code import bound_by, code_cells, imported_by, statements, used_by
 from ..material import files_for
 from .cells import markdown
 from .removal import loses_outputs, tags_of
@@ -114,8 +114,7 @@ def _solution(texts: list[str]) -> str:
 
 def _imports(notebook: NotebookNode) -> list[str]:
     """The notebook's imports of NumPy and of the standard library."""
-    code = [cell.source for cell in notebook.cells if cell.cell_type == "code"]
-    nodes = [node for source in code for node in statements(source)]
+    nodes = [node for cell in code_cells(notebook) for node in statements(cell.source)]
     lines = [ast.unparse(node) for node in nodes if isinstance(node, ast.Import | ast.ImportFrom)]
     return [line for line in lines if imported_by(line) <= _MODULES]
 

@@ -28,6 +28,7 @@ from tqdm import tqdm
 import eslhelpers
 from eslhelpers.datasets import DATA_FOLDER
 
+from ..code import code_cells
 from ..files import write_whole
 from ..material import Material, files_for, is_homework, why_withheld
 from .cells import without_widgets
@@ -79,7 +80,7 @@ def _take_outputs(lesson: NotebookNode, folder: Path) -> list[str]:
     """Give the lesson its recorded outputs. Returns the recorder's remarks."""
     remarks = []
     outputs = nbformat.from_dict(json.loads((folder / _OUTPUTS).read_bytes()))
-    for cell, of_cell in zip(_code(lesson), outputs, strict=True):
+    for cell, of_cell in zip(code_cells(lesson), outputs, strict=True):
         cell.outputs = of_cell
         for metadata in (output.get("metadata", {}) for output in of_cell):
             remarks += metadata.get("remarks", [])
@@ -102,13 +103,13 @@ def forget_other_recordings(material: Material, site: Path, kind: str) -> None:
 def _folders(material: Material, site: Path, kind: str) -> dict[Path, Path]:
     folders = {}
     for name, notebook in material.notebooks.items():
-        if _code(notebook) and not is_homework(notebook):
+        if code_cells(notebook) and not is_homework(notebook):
             cells = [
-                (cell.source, _settings(cell), loses_outputs(cell)) for cell in _code(notebook)
+                (cell.source, _settings(cell), loses_outputs(cell)) for cell in code_cells(notebook)
             ]
             digest = hashlib.sha256(_engine() + json.dumps(cells).encode())
             # What only the text links to, such as the next lesson, changes no picture.
-            for used in files_for(NotebookNode(cells=_code(notebook)), name, material.folder):
+            for used in files_for(NotebookNode(cells=code_cells(notebook)), name, material.folder):
                 if not why_withheld(material.folder, used):
                     digest.update((material.folder / used).read_bytes())
             folders[name] = site / _SHELVES[kind] / digest.hexdigest()[:16]
@@ -128,10 +129,6 @@ def _engine() -> bytes:
     return hashlib.sha256(content + " ".join(libraries).encode()).digest()
 
 
-def _code(notebook: NotebookNode) -> list[NotebookNode]:
-    return [cell for cell in notebook.cells if cell.cell_type == "code"]
-
-
 def _settings(cell: NotebookNode) -> str:
     asked = cell.metadata.get("eslhelpers", {})
     return json.dumps([asked.get("settings", []), asked.get("steps", [])])
@@ -140,7 +137,7 @@ def _settings(cell: NotebookNode) -> str:
 def _run(lesson: NotebookNode, working_folder: Path, folder: Path) -> str | None:
     """Run a lesson in a kernel of its own. Returns the error that stopped it, if any."""
     cells = []
-    for number, cell in enumerate(deepcopy(_code(lesson))):
+    for number, cell in enumerate(deepcopy(code_cells(lesson))):
         into = None if loses_outputs(cell) else str(folder / str(number))
         watch = _WATCH.format((into, _settings(cell)))
         cells += [nbformat.v4.new_code_cell(watch), cell]

@@ -90,7 +90,8 @@ def averaged(
     """
     repeats = sizes.sum()
     batches = len(sizes)
-    m1, m2 = means = sums.sum(axis=0) / repeats
+    means = sums.sum(axis=0) / repeats
+    m1, m2 = means
     bias = origin + m1 - truth
     variance = np.maximum(m2 - m1**2, 0)
     # To first order, each batch of training sets moves the averages by this much.

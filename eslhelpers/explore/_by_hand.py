@@ -152,7 +152,8 @@ def _with_point(rows: Array, x1: float, x2: float, y: int) -> Array:
 
 
 def _as_rows(X: ArrayLike, y: ArrayLike) -> Array:
-    X, y = points("X", X, 2) if np.size(X) else np.empty((0, 2)), np.asarray(y)
+    X = points("X", X, 2) if np.size(X) else np.empty((0, 2))
+    y = np.asarray(y)
     if y.shape != (len(X),) or not np.isin(y, [0, 1]).all() or len(y) > _MOST_POINTS:
         raise ValueError(f"A sketch holds up to {_MOST_POINTS:,} points, each with a y of 0 or 1.")
     return np.column_stack([X, y]).astype(float)
@@ -172,8 +173,10 @@ def sketch(
     the cursor (x1, x2) with the arrow keys and press Enter. `label` is the class that is added.
     """
     if X is None and y is None:
-        cluster = np.array([[-2, -1], [-1.6, 0.4], [-1, -1.8], [-0.6, -0.4]])
-        X, y = np.vstack([cluster, [[0.8, 1.6], [1, 0], [1.8, 1], [2, -0.6]]]), np.repeat([0, 1], 4)
+        zeros = [[-2, -1], [-1.6, 0.4], [-1, -1.8], [-0.6, -0.4]]
+        ones = [[0.8, 1.6], [1, 0], [1.8, 1], [2, -0.6]]
+        X = np.array([*zeros, *ones])
+        y = np.repeat([0, 1], 4)
     if X is None or y is None:
         raise ValueError("Pass both X (two columns) and y (0 or 1 for each row).")
     first = _as_rows(X, y)

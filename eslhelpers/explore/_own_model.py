@@ -142,9 +142,9 @@ def regressor(
     floor: Style = {"color": plots.GREY, "linestyle": ":", "linewidth": 2.5}
 
     def frame(left: Axes, right: Axes) -> None:
-        room = 2 * np.sqrt(trial.noise) + 0.15 * np.ptp(trial.truth) or 1
+        margin = 2 * np.sqrt(trial.noise) + 0.15 * np.ptp(trial.truth) or 1
         label = "x" if population.p == 1 else "x₁ (other inputs at their centre)"
-        ylim = trial.truth.min() - room, trial.truth.max() + room
+        ylim = trial.truth.min() - margin, trial.truth.max() + margin
         plots.frame(left, label, "y", (trial.x[0], trial.x[-1]), ylim)
         fits = {"some of the fits": {**ONE_FIT, "alpha": 1}, "mean fit": MEAN_FIT}
         plots.legend(left, {"truth": plots.TRUTH} | fits)

@@ -96,8 +96,8 @@ def label_plane(ax: Axes, right: Axes, plane: TwoColumns, grid: Array, note: str
     for axis, column in zip([ax.xaxis, ax.yaxis], table.inputs, strict=True):
         if column.levels:
             places = range(0, len(column.levels), -(-len(column.levels) // 6))
-            room = 32 // len(places)
-            labels = [_short(column.levels[place], max(room, 6)) for place in places]
+            letters = 32 // len(places)
+            labels = [_short(column.levels[place], max(letters, 6)) for place in places]
             axis.set_ticks(places, labels, parse_math=False, fontsize=11)
             if axis is ax.yaxis:
                 ax.tick_params("y", labelrotation=90)

@@ -7,7 +7,7 @@ import ipywidgets as widgets
 import numpy as np
 from sklearn.base import clone
 
-from ._engine import choice, describe, is_ours, slider
+from ._engine import choice, describe, is_describable, slider
 
 _CURVE_POINTS = 15
 
@@ -63,7 +63,9 @@ class Axis:
             self.names, self.values = (list(part) for part in zip(*pairs, strict=True))
             self.places = list(range(len(pairs)))
         elif hasattr(control, "step"):
-            stops = np.array(describe(control)["stops"]) if is_ours(control) else _steps(control)
+            stops = (
+                np.array(describe(control)["stops"]) if is_describable(control) else _steps(control)
+            )
             self.log = bool(0 < 30 * stops[0] <= stops[-1])
             even = (np.geomspace if self.log else np.linspace)(stops[0], stops[-1], _CURVE_POINTS)
             self.places = np.unique(stops[np.abs(stops - even[:, None]).argmin(axis=1)]).tolist()

@@ -25,7 +25,7 @@ class TwoColumns:
     """`points` says where each row is drawn, and `drawn` which rows are. `seed` shuffles."""
 
     def __init__(self, X: ArrayLike, y: ArrayLike, seed: int) -> None:
-        self.table = table = read_table(X, y, CLASSIFICATION, inputs=True)
+        table = read_table(X, y, CLASSIFICATION, inputs=True)
         for suspicion in suspicions(table):
             print(suspicion)
         if len(table.inputs) != 2:
@@ -41,6 +41,7 @@ class TwoColumns:
                 f"Column {table.target.name!r} (y) has {len(table.target.levels)} classes; the "
                 f"picture can tell {_MAX_CLASSES} apart. Merge some, or keep the rows of a few."
             )
+        self.table = table
         self.n = len(table.y)
         rng = np.random.default_rng(count("seed", seed, least=0))
         self.folds = splits(table, np.arange(self.n), rng)
@@ -84,10 +85,11 @@ class TwoColumns:
         training = {"training error": np.mean(predict(self.table.X[rows]) != y[rows])}
         on_grid = None if grid is None else predict(self.as_rows(grid))
         yield training, on_grid
-        wrong = tested = 0
+        wrong = 0
+        tested = 0
         for fit, test in splits(self.table, rows, np.random.default_rng(seed)):
-            wrong = wrong + self.mistakes(model, fit, test, scale=False)
-            tested = tested + len(test)
+            wrong += self.mistakes(model, fit, test, scale=False)
+            tested += len(test)
             yield training | {"cross-validated error": wrong / tested}, on_grid
 
 

@@ -109,7 +109,8 @@ def _by_path(roster: Roster, files: list[File]) -> list[tuple[Student, File]]:
     for file in files:
         holder = at_path.get(file.path) or seen.get(_anywhere(file)) or beside.get(file.sender)
         if holder is None:
-            holder = beside[file.sender] = roster.add_student(file.sender.name)
+            holder = roster.add_student(file.sender.name)
+            beside[file.sender] = holder
         placed.append((holder, file))
     return placed
 

@@ -58,7 +58,8 @@ def make_rows(
     comments = book.comments()
     rows = {}
     for student in sorted(folder.present, key=lambda s: (s.name.casefold(), s.lms_id)):
-        row = rows[student] = _row(master, folder, student)
+        row = _row(master, folder, student)
+        rows[student] = row
         if row.status.was_run:
             _add_marks(row, master, folder, marks, comments)
             _add_score(row, master, adjustments.get(student, []))

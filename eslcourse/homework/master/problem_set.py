@@ -11,7 +11,7 @@ from nbformat import NotebookNode
 from nbgrader.nbgraderformat import MetadataValidator, SchemaTooNewError, ValidationError
 from nbgrader.utils import is_grade, is_solution, is_task
 
-from ...code import as_python, bound_by, statements
+from ...code import as_python, bound_by, code_cells, statements
 from ...files import file_digest
 from ...material import files_for
 from ..notebooks import notebook_bytes, parse_notebook, safe_name
@@ -174,10 +174,6 @@ class Master:
     def unannounced_names(self) -> set[str]:
         """What the model answers define although the student copy never mentions it."""
         return set().union(*self.answer_names.values()) - _words(self.released.cells)
-
-
-def code_cells(notebook: NotebookNode) -> list[NotebookNode]:
-    return [cell for cell in notebook.cells if cell.cell_type == "code"]
 
 
 def _words(cells: list[NotebookNode]) -> set[str]:

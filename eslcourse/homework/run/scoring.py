@@ -13,8 +13,9 @@ import nbformat
 from nbformat import NotebookNode
 from nbgrader.utils import is_locked, is_solution
 
+from ...code import code_cells
 from ..intake.repair import Repaired
-from ..master.problem_set import Master, code_cells, grade_id, is_check, split_cell
+from ..master.problem_set import Master, grade_id, is_check, split_cell
 from .doubts import Runs, doubtful_failures
 from .kernel import Kernel, Run
 from .status import Status

@@ -8,8 +8,8 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 from nbgrader.utils import is_solution
 
-from ...code import bound_by, statements, used_by
-from ..master.problem_set import Master, code_cells, grade_id, is_check, split_cell
+from ...code import bound_by, code_cells, statements, used_by
+from ..master.problem_set import Master, grade_id, is_check, split_cell
 from ..master.student_copy import MAY_FAIL
 from . import spoil
 from .scoring import Limits, Runner, points

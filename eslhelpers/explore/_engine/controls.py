@@ -102,7 +102,8 @@ def _equal(one: Any, other: Any) -> bool:
     return np.array_equal(np.asarray(one, object), np.asarray(other, object))
 
 
-def is_ours(control: widgets.Widget) -> bool:
+def is_describable(control: widgets.Widget) -> bool:
+    """Whether `slider` or `choice` made it, so that a view can draw it from `describe`."""
     return isinstance(control, _Whole | _Real | _Log | _Choice)
 
 

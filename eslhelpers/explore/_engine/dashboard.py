@@ -41,7 +41,8 @@ class Dashboard:
         self.lock = threading.RLock()  # a slider's thread and a cell's may both move a control
         self.on_draw: Callable[[], None] = lambda: None
         self.error: str | None = None
-        self.moving = self._following = False
+        self.moving = False
+        self._following = False
         self._unfinished: Iterator[bool] | None = None
         self._progress = 0
         self._chosen = {name: controls[name].value for name in limits}
@@ -105,7 +106,8 @@ class Dashboard:
         with self.lock:
             for control in self.controls.values():
                 control.unobserve(self._on_move, _MOVES)
-            self._unfinished = self._work = None
+            self._unfinished = None
+            self._work = None
             self.canvas.close()
 
     def _values(self) -> dict[str, Any]:

@@ -67,11 +67,11 @@ class Explorer:
             state["seed"] = count("seed", seed, least=0)
         canvas = Canvas(layers, panels)
         self._dashboard = Dashboard(dict(controls), canvas, limits or {}, state, _work)
-        self._cuts = cuts = _cuts or [panel / panels for panel in range(panels + 1)]
+        self._cuts = _cuts or [panel / panels for panel in range(panels + 1)]
         # A reader's own layers may act on the values that they see, so they get no guessed ones.
         built_in = all(str(layer.__module__).startswith("eslhelpers.") for layer in layers)
         looks_ahead = built_in and not _work
-        self._view = View(self._dashboard, description, _pointer, cuts, looks_ahead)
+        self._view = View(self._dashboard, description, _pointer, self._cuts, looks_ahead)
         self._description = description
         self._made_in = _current_run()
         # The widgets hold the view but not this object, so dropping it frees them.

@@ -14,7 +14,7 @@ import ipywidgets as widgets
 import traitlets
 
 from .canvas import WIDTH
-from .controls import describe, is_ours, setting
+from .controls import describe, is_describable, setting
 from .dashboard import Dashboard
 from .still import HOW_TO_REVIVE, still
 
@@ -68,7 +68,9 @@ class View:
         """On a narrow screen the picture is cut at `cuts`, and its parts are stacked."""
         self._dashboard = dashboard
         self._pointer = pointer
-        self._on_stage = {name: one for name, one in dashboard.controls.items() if is_ours(one)}
+        self._on_stage = {
+            name: one for name, one in dashboard.controls.items() if is_describable(one)
+        }
         self._answered: str | None = None
         self._done: deque[str] = deque(maxlen=100)  # the latest requests' ids
         self.renew_still: Callable[[], None] = lambda: None
@@ -96,7 +98,7 @@ class View:
             and {"x": pointer.x, "y": pointer.y, "clicks": bool(pointer.click)}
             | dashboard.canvas.first_panel(),
         }
-        others = [one for one in dashboard.controls.values() if not is_ours(one)]
+        others = [one for one in dashboard.controls.values() if not is_describable(one)]
         rows = [widgets.Box(others, layout={"flex_flow": "row wrap"})] if others else []
         self.box = widgets.VBox([*rows, _Stage(about=self.about)])
         self.box.add_class("esl-explorer")
