@@ -315,3 +315,26 @@ def test_a_late_file_that_is_no_notebook_is_listed_as_late(office, names):
     files = dict(zip(names, [office.solved(), PDF], strict=True))
     office.grade("--due", "2026-10-01 23:59", source=office.zip("all.zip", files))
     assert f"but only with {names[1]}" in office.summary().partition("\nLate")[2]
+
+
+@pytest.mark.parametrize(("moved", "marked", "unmarked"), [("full", "7", "5"), ("half", "5", "7")])
+def test_a_mark_follows_its_notebook_when_a_hand_in_is_split(office, moved, marked, unmarked):
+    files = {
+        "kodi_5_9001_full.ipynb": office.solved(p3_why="Like signs make plus."),
+        "kodi_5_9002_half.ipynb": office.untouched().set(p1_answer="double = lambda x: 2 * x"),
+    }
+    download = office.zip("download.zip", files)
+    office.grade(source=download)
+    office.type_mark("kodi-5", 1.5)
+    (name,) = (name for name in files if moved in name)
+    for options in (["--assign", name, "7"], []):
+        office.grade(*options, source=download)
+        assert dict(office.table("lms_id", "score")) == {marked: "9.5", unmarked: "3"}
+
+
+def test_a_name_that_two_students_share_is_refused_with_their_ids(office):
+    files = {f"kodi_{number}_900{number}_hw.ipynb": office.solved() for number in (5, 7)}
+    office.solved().save(office.inbox / "emailed.ipynb")
+    sources = [office.zip("download.zip", files), office.inbox]
+    with pytest.raises(ValueError, match="kodi could be several students; give one of 5, 7"):
+        office.grade("--assign", "emailed.ipynb", "kodi", source=sources)
