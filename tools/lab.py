@@ -120,11 +120,12 @@ def _write_settings(home: Path, subshell: bool | None, dark: bool) -> None:
 def await_server(process: subprocess.Popen[bytes], home: Path) -> dict[str, Any]:
     """What a starting server announces about itself: `url`, `token`, `root_dir`."""
     runtime = home / "runtime"
-    # The server writes this page after its .json file, so by then that file is whole.
-    wait_until(
-        lambda: process.poll() is not None or any(runtime.glob("jpserver-*-open.html")),
-        "JupyterLab to start",
-    )
+
+    def has_written_its_page() -> bool:
+        # The server writes this page after its .json file, so by then that file is whole.
+        return any(page.stat().st_size for page in runtime.glob("jpserver-*-open.html"))
+
+    wait_until(lambda: process.poll() is not None or has_written_its_page(), "JupyterLab to start")
     if process.poll() is not None:
         raise RuntimeError("JupyterLab stopped:\n" + (home / "log").read_text(encoding="utf-8"))
     (announcement,) = runtime.glob("jpserver-*.json")
