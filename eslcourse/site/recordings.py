@@ -103,13 +103,12 @@ def forget_other_recordings(material: Material, site: Path, kind: str) -> None:
 def _folders(material: Material, site: Path, kind: str) -> dict[Path, Path]:
     folders = {}
     for name, notebook in material.notebooks.items():
-        if code_cells(notebook) and not is_homework(notebook):
-            cells = [
-                (cell.source, _settings(cell), loses_outputs(cell)) for cell in code_cells(notebook)
-            ]
+        code = code_cells(notebook)
+        if code and not is_homework(notebook):
+            cells = [(cell.source, _settings(cell), loses_outputs(cell)) for cell in code]
             digest = hashlib.sha256(_engine() + json.dumps(cells).encode())
             # What only the text links to, such as the next lesson, changes no picture.
-            for used in files_for(NotebookNode(cells=code_cells(notebook)), name, material.folder):
+            for used in files_for(NotebookNode(cells=code), name, material.folder):
                 if not why_withheld(material.folder, used):
                     digest.update((material.folder / used).read_bytes())
             folders[name] = site / _SHELVES[kind] / digest.hexdigest()[:16]

@@ -45,7 +45,7 @@ def _find_file(students: list[Student], name: str, given: list[File]) -> tuple[S
         (student, file)
         for student in students
         for file in student.files
-        if text == file.name or unicodedata.normalize("NFC", f"/{file.path}").endswith(f"/{text}")
+        if unicodedata.normalize("NFC", f"/{file.path}").endswith(f"/{text}")
     ]
     present = {(file.path, file.sha256) for file in given}
     found = [pair for pair in found if pair[1].name == text] or found

@@ -9,6 +9,7 @@ import nbformat
 from nbformat import NotebookNode
 from nbgrader.utils import is_grade, is_locked, is_solution, is_task
 
+from ...code import code_cells
 from ..master.practice import is_practice_edition
 from ..master.problem_set import Master, grade_id, is_check
 from ..notebooks import counted, parse_notebook
@@ -60,7 +61,7 @@ def repair(master: Master, submitted: NotebookNode) -> Repaired:
         notes.append("restored the cells' metadata")
     if extra := sum(place is None and not master.wrote(cell.source) for place, cell in placed):
         notes.append(f"kept {counted(extra, 'extra cell')}")
-    code = "\n".join(cell.source for cell in submitted.cells if cell.cell_type == "code")
+    code = "\n".join(cell.source for cell in code_cells(submitted))
     if re.search(r"\binput\(", code):
         notes.append('input() was answered with "1"')
     if "BEGIN HIDDEN TESTS" in code:
