@@ -46,6 +46,7 @@ def test_a_marker_hears_why_a_mark_waits_and_when_one_is_not_saved(browser, tmp_
         comment = page.locator("#p3_why-comment")
         expect(page.locator("#p3_why")).to_be_editable(**PATIENCE)
         expect(comment).not_to_be_editable()  # as the stored comments have not come yet
+        lab.wait_until(lambda: page.evaluate("0") or held, "the request to be held")
         held[0].continue_()
         expect(comment).to_be_editable(**PATIENCE)
         comment.press_sequentially("Typed just before a reload.")

@@ -7,7 +7,7 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from tools.lab import PATIENCE_SECONDS
+from tools.lab import PATIENCE_SECONDS, wait_until
 from tools.static_site import host, verdict_on, visit
 from tools.store_notebooks import COMPANIONS, LESSONS
 
@@ -83,6 +83,7 @@ def test_nothing_is_fetched_before_the_first_answer_and_the_wait_shows(page, rec
     page.context.route("**/*.whl", lambda route: held.append(route))
     page.get_by_role("button", name="Check").first.click()
     page.wait_for_function("document.querySelector('progress:not([hidden])')?.value > 0.6")
+    wait_until(lambda: page.evaluate("0") or held, "the request to be held")
     held[0].continue_()
     page.get_by_text("Your turn: fill in").wait_for()
     assert "pyodide.asm.wasm" in fetched
